@@ -1,0 +1,3 @@
+from wekagen.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The public calls, one module for each command. `wekagen` re-exports them."""

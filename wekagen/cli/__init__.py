@@ -1,0 +1,45 @@
+"""The command line: parsing and printing only. Each command is one call of the Python interface.
+
+A command module imports nothing heavy at its top, so that ``wekagen --help`` answers at once.
+"""
+
+import logging
+import sys
+from typing import NoReturn
+
+import click
+
+from wekagen.errors import WekagenError
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"], "show_default": True})
+@click.version_option(package_name="wekagen")
+def cli() -> None:
+    """Find out on what kind of data a Weka classifier works."""
+
+
+def main() -> NoReturn:
+    """Run a command. Bad input ends in one line on standard error and status 2."""
+    messages = logging.getLogger("wekagen")
+    messages.addHandler(logging.StreamHandler())
+    messages.setLevel(logging.INFO)
+    messages.propagate = False
+    try:
+        sys.exit(cli.main(prog_name="wekagen", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(2)
+    except click.ClickException as error:
+        _fail(error.format_message())
+    except WekagenError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("This machine ran out of memory. Use a smaller data set or fewer --jobs.")
+    except click.Abort:
+        click.echo("Stopped.", err=True)
+        sys.exit(130)
+
+
+def _fail(message: str) -> NoReturn:
+    click.echo(f"Error: {' '.join(message.split())}", err=True)
+    sys.exit(2)

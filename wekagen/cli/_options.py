@@ -1,0 +1,22 @@
+"""Options that mean the same in every command."""
+
+import click
+
+seed = click.option("--seed", type=int, default=1, help="Seed of every random choice.")
+class_name = click.option(
+    "--class",
+    "class_name",
+    metavar="NAME|first|last",
+    help="The class attribute. By default the one named 'class', or else the last.",
+)
+encoding = click.option("--encoding", default="utf-8", help="Encoding of the input files.")
+output_format = click.option(
+    "--format",
+    "output_format",
+    type=click.Choice(["table", "csv", "json"], case_sensitive=False),
+    default="table",
+    help="How to print the results.",
+)
+force = click.option("--force", is_flag=True, help="Replace existing output.")
+jobs = click.option("--jobs", type=click.IntRange(min=1), help="Cores to use. By default, all.")
+files = click.argument("files", nargs=-1, required=True, metavar="FILE...")

@@ -1,0 +1,138 @@
+"""Data sets from arrays, DataFrames and sparse matrices."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from wekagen.dataset._dataset import Attribute, Dataset, Floats, check_size
+from wekagen.errors import InputError, unknown
+
+Column = tuple[Attribute, Floats]
+
+
+def find_class(names: Sequence[str], choice: str | None = None) -> int:
+    """The position of the class: `choice` (a name, "first" or "last"), else "class", else the last."""
+    if choice in names:
+        return names.index(choice)
+    matches = [j for j, name in enumerate(names) if name.lower() == str(choice or "class").lower()]
+    if len(matches) == 1:
+        return matches[0]
+    if choice is None or choice == "last":
+        return len(names) - 1
+    if choice == "first":
+        return 0
+    raise unknown("class attribute", choice, names, hint="Give an attribute's name, first or last.")
+
+
+def as_dataset(X: Any, y: Any = None, *, class_name: str | None = None, name: str = "data") -> Dataset:
+    """Make a `Dataset` of what a Python user holds.
+
+    Parameters
+    ----------
+    X : Dataset, DataFrame, array or SciPy sparse matrix of shape (rows, columns)
+        Categorical, boolean and text columns become nominal.
+    y : array of shape (rows,), optional
+        The labels. Without it, `X` must be a Dataset or a DataFrame that holds the class.
+    class_name : str, optional
+        Which column of such a DataFrame is the class; see `find_class`.
+    """
+    if isinstance(X, Dataset):
+        if y is not None:
+            raise InputError("A Dataset holds its own class: leave y out.")
+        return X
+    is_frame = hasattr(X, "iloc") and X.ndim == 2
+    if y is None and not is_frame:
+        raise InputError(f"Expected a Dataset, a DataFrame, or X and y, but got only a {type(X).__name__}.")
+    if not hasattr(X, "shape"):
+        X = np.array(X, dtype=object)
+    if len(X.shape) != 2 or not X.shape[1]:
+        raise InputError(f"X must have shape (rows, attributes), not {X.shape}.")
+    check_size(*X.shape)
+    if is_frame:
+        names = [str(column) for column in X.columns]
+        if repeated := [name for name, count in Counter(names).items() if count > 1]:
+            raise InputError(f"Two columns are named {repeated[0]!r}. Rename one.")
+        raw = [X.iloc[:, j] for j in range(len(names))]
+    else:
+        names = [f"x{j + 1}" for j in range(X.shape[1])]
+        raw = list(np.asarray(X.toarray() if hasattr(X, "toarray") else X).T)
+    if y is None:
+        class_index = find_class(names, class_name)
+    else:
+        class_index = len(names)
+        raw.append(_labels(y, X.shape[0]))
+        names.append(str(getattr(y, "name", None) or "class"))
+        while names[-1] in names[:-1]:
+            names[-1] += "_"
+    attributes, columns = zip(
+        *(_column(names[j], column, is_class=j == class_index) for j, column in enumerate(raw)), strict=True
+    )
+    return Dataset(np.column_stack(columns), attributes, class_index, np.ones(X.shape[0]), name)
+
+
+def _labels(y: Any, rows: int) -> Any:
+    if not hasattr(y, "dtype"):
+        y = np.array(y, dtype=object)
+    if y.shape == (rows, 1):
+        y = y[:, 0]
+    if y.shape != (rows,):
+        raise InputError(f"y must have one label for each row, shape ({rows},), not {y.shape}.")
+    return y
+
+
+def _column(name: str, column: Any, *, is_class: bool) -> Column:
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iuf":  # needs no pandas
+        return _numbers(name, column.astype(np.float64), is_class=is_class)
+    import pandas as pd
+
+    series = pd.Series(column).infer_objects()
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        return _nominal(name, series.cat.codes.to_numpy(), series.cat.categories)
+    if series.dtype.kind == "M":
+        return _dates(name, series)
+    if series.dtype.kind == "m":
+        series = series.dt.total_seconds()
+    if series.dtype.kind == "c":
+        raise InputError(f"The column {name!r} holds complex numbers. Use their real parts or magnitudes.")
+    holds = pd.api.types.infer_dtype(series)
+    if holds in ("date", "datetime"):
+        return _dates(name, series)
+    if holds == "bytes":  # as SciPy reads ARFF
+        series = series.str.decode("utf-8").replace("?", None)
+    if holds != "boolean":
+        try:
+            numbers = series.where(series.notna(), np.nan).astype(np.float64).to_numpy()
+        except (TypeError, ValueError):
+            pass
+        else:
+            if not (is_class and holds in ("string", "bytes")):  # labels such as "01" keep their spelling
+                return _numbers(name, numbers, is_class=is_class)
+    return _nominal(name, *pd.factorize(series.map(str, na_action="ignore"), sort=holds == "boolean"))
+
+
+def _numbers(name: str, numbers: Floats, *, is_class: bool) -> Column:
+    if is_class:
+        known = ~np.isnan(numbers)
+        labels, codes = np.unique(numbers[known], return_inverse=True)
+        whole = np.array_equal(labels, np.floor(labels))
+        if len(labels) <= max(20 if whole else 2, np.sqrt(len(codes)) if not whole else len(codes) / 4):
+            numbers = numbers.copy()
+            numbers[known] = codes
+            texts = tuple(repr(label).removesuffix(".0") for label in labels.tolist())
+            return Attribute(name, "nominal", texts), numbers
+    return Attribute(name), numbers
+
+
+def _nominal(name: str, codes: Any, labels: Any) -> Column:
+    return Attribute(name, "nominal", tuple(map(str, labels))), np.where(codes < 0, np.nan, codes)
+
+
+def _dates(name: str, series: Any) -> Column:
+    import pandas as pd
+
+    since = pd.to_datetime(series, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
+    milliseconds = (since // pd.Timedelta(milliseconds=1)).to_numpy(np.float64, na_value=np.nan)
+    fraction = ".SSS" if np.nansum(milliseconds % 1000) else ""
+    return Attribute(name, "date", layout="yyyy-MM-dd'T'HH:mm:ss" + fraction), milliseconds

@@ -1,0 +1,1 @@
+"""HTML and figures, drawn from finished results. Every figure is one Altair chart."""
