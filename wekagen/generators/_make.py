@@ -1,0 +1,133 @@
+"""From a `Recipe` to its data set."""
+
+import numpy as np
+from numpy.random import Generator
+
+from wekagen.dataset import Attribute, Dataset, Floats, Ints
+from wekagen.generators._command import command
+from wekagen.generators._families import DRAW, cloud, importance, standardised
+from wekagen.generators._recipe import Recipe, class_counts
+
+DECIMALS = 4
+_ROLES = np.array(["informative", "redundant", "irrelevant"])
+
+
+def make(recipe: Recipe) -> Dataset:
+    """The data set of a recipe: always the same one.
+
+    Its ``provenance`` holds the ``family``, the ``method``, the ``command`` that makes it again, each
+    attribute's role (``roles``) and the rows with a wrong label (``noisy_rows``, counted from 0).
+    """
+    for_noise, for_family, for_groups, for_extras, for_types, for_gaps = np.random.default_rng(
+        recipe.seed
+    ).spawn(6)
+    labels = np.repeat(np.arange(recipe.classes), class_counts(recipe.rows, recipe.classes, recipe.minority))
+    # The final labels are dealt first and the true ones derived, so that the counts hold after noise.
+    truth = relabelled(for_noise, labels, recipe.classes, recipe.noise)
+    points, drawn = DRAW[recipe.family](for_family, recipe, np.bincount(truth, minlength=recipe.classes))
+    y = np.empty_like(labels)
+    y[np.argsort(drawn, kind="stable")] = labels[np.lexsort((for_noise.random(recipe.rows), truth))]
+
+    offsets = class_offsets(for_groups, recipe.classes, points.shape[1])
+    if recipe.clumping:
+        points = clumped(points, leaders(for_groups, drawn), recipe.clumping)
+    if recipe.separation:
+        shift = recipe.separation * importance(points.shape[1], recipe.focus) * offsets
+        points = standardised(points + shift[drawn])
+    points = _with_extras(for_extras, recipe, points)
+    order = (
+        for_extras.permutation(recipe.attributes) if recipe.attributes > 2 else np.arange(recipe.attributes)
+    )
+    X, features = _typed(for_types, recipe, points[:, order])
+    blank(for_gaps, X, recipe.missing)
+    provenance = {
+        "family": recipe.family,
+        "method": "family",
+        "command": command(recipe.options),
+        "roles": np.repeat(_ROLES, recipe.roles)[order].tolist(),
+        "noisy_rows": np.flatnonzero(y != drawn).tolist(),
+    }
+    target = Attribute("class", "nominal", tuple(f"c{k + 1}" for k in range(recipe.classes)))
+    return Dataset.from_codes(
+        X, y, features, target, name=f"{recipe.family}-{recipe.seed}", provenance=provenance
+    )
+
+
+def relabelled(rng: Generator, labels: Ints, classes: int, share: float) -> Ints:
+    """`labels`, with exactly that share of them changed."""
+    rows = rng.choice(len(labels), round(share * len(labels)), replace=False)
+    changed = labels.copy()
+    changed[rows] = (labels[rows] + rng.integers(1, classes, len(rows))) % classes
+    return changed
+
+
+def blank(rng: Generator, X: Floats, share: float) -> None:
+    """Make exactly that share of the cells of `X` missing."""
+    X.flat[rng.choice(X.size, round(share * X.size), replace=False)] = np.nan
+
+
+def class_offsets(rng: Generator, classes: int, columns: int) -> Floats:
+    """Where each class moves on each attribute: steps of 1 apart, with the first class highest."""
+    steps = np.tile(np.arange(classes - 1, -1.0, -1)[:, None], columns)
+    steps[1:] = rng.permuted(steps[1:], axis=0)
+    return steps - steps.mean()
+
+
+def leaders(rng: Generator, labels: Ints) -> Ints:
+    """For each row, the first row of its group: classes are cut into groups of 10 to 30 rows."""
+    order = np.lexsort((rng.random(len(labels)), labels))
+    start = np.searchsorted(labels[order], labels[order])
+    size = rng.integers(10, 31)
+    leader = np.empty_like(order)
+    leader[order] = order[start + (np.arange(len(labels)) - start) // size * size]
+    return leader
+
+
+def clumped(points: Floats, leader: Ints, clumping: float) -> Floats:
+    """Rows drawn towards their groups' leaders, at about the same total variance."""
+    own = 1 - 0.97 * clumping
+    centre = points[leader]
+    return centre + own * (points - centre) + own * (1 - own) * (centre - points.mean(axis=0))
+
+
+def _with_extras(rng: Generator, recipe: Recipe, points: Floats) -> Floats:
+    informative, redundant, irrelevant = recipe.roles
+    parts = [points]
+    if redundant:
+        first, second = rng.integers(informative, size=(2, redundant))
+        mixed = standardised(points[:, first] + rng.uniform(0, 0.8, redundant) * points[:, second])
+        parts.append(mixed + rng.uniform(0.02, 0.3, redundant) * rng.standard_normal(mixed.shape))
+    if irrelevant:
+        parts.append(cloud(rng, recipe, irrelevant, recipe.correlation / 2))
+    return np.hstack(parts)
+
+
+def _typed(rng: Generator, recipe: Recipe, points: Floats) -> tuple[Floats, list[Attribute]]:
+    """Give each column its type, tail and unit."""
+    columns = recipe.attributes
+    nominal = round(recipe.nominal * columns)
+    counts = round(recipe.count_valued * (columns - nominal))
+    tied = min(round(recipe.tied * (columns - nominal)), columns - nominal - counts)
+    kinds = rng.permutation(
+        np.repeat(np.arange(4), [nominal, counts, tied, columns - nominal - counts - tied])
+    )
+    tail, size, cut = rng.random((3, columns))
+    tail = recipe.skew * (0.2 + 1.3 * tail)
+    points = np.clip(points, -6, 6)
+    X = np.expm1(tail * points) / tail if recipe.skew else points.copy()
+    if counts:
+        X = np.where(kinds == 1, np.floor(np.exp(4 * size - 0.3 + (0.35 + 0.8 * tail) * points)), X)
+    if tied:
+        coarse = np.round(np.clip(points, -2.5, 2.5) * (0.6 + 2 * size))
+        piled = np.maximum(X - np.median(X, axis=0) - (size - 0.6), 0)
+        X = np.where(kinds == 2, np.where(cut < 0.6, coarse - coarse.min(axis=0), piled), X)
+    features = [Attribute(f"x{j + 1}") for j in range(columns)]
+    for j in np.flatnonzero(kinds == 0):
+        levels = recipe.levels or 2 + int(5 * size[j] ** 2)
+        widths = np.ones(levels) if recipe.levels else 0.15 + rng.random(levels)
+        edges = np.round(np.cumsum(widths)[:-1] / widths.sum() * recipe.rows)
+        X[np.argsort(points[:, j], kind="stable"), j] = np.searchsorted(
+            edges, np.arange(recipe.rows), "right"
+        )
+        features[j] = Attribute(f"x{j + 1}", "nominal", tuple(f"v{level + 1}" for level in range(levels)))
+    return np.round(X, DECIMALS) + 0.0, features  # adding zero turns -0.0 into 0.0

@@ -1,0 +1,148 @@
+"""`Recipe`: everything that decides a synthetic data set."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+import numpy as np
+
+from wekagen.dataset import Ints, check_size
+from wekagen.errors import InputError, check_count, check_number, unknown
+
+PLANAR = ("checkerboard", "spiral", "wave", "yinyang")
+FAMILIES = ("latent", "linear", "rules", "mixture", *PLANAR)
+DISTRIBUTIONS = ("gaussian", "uniform", "mixture")
+MAX_SEPARATION = 20.0
+MAX_CLASSES = 1000
+
+_SHARES = (
+    *("noise", "missing", "nominal", "redundant", "irrelevant", "count_valued", "tied"),
+    *("correlation", "skew", "overlap", "focus", "detail", "clumping"),
+)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """The meta-parameters of a synthetic data set. All are plain JSON values; shares run from 0 to 1.
+
+    Attributes
+    ----------
+    family
+        The kind of concept; one of `FAMILIES`.
+    seed, rows, attributes, classes
+        The counts are exact. `attributes` leaves out the class.
+    minority
+        The smallest class's share of the rows, after noise; the other shares rise in equal steps.
+        None balances the classes.
+    noise
+        The share of rows whose label differs from the true one.
+    missing
+        The share of cells, outside the class, that are missing.
+    nominal, levels
+        The share of attributes that are nominal, and the number of quantile bins of each. With None,
+        each has two to six bins of uneven size.
+    redundant, irrelevant
+        The shares of attributes that are noisy mixtures of informative ones, and that are pure noise.
+    distribution
+        "gaussian", "uniform" or "mixture". None is uniform for the planar families, else Gaussian.
+    correlation, skew
+        How strongly attributes share common factors, and how long their right tails are.
+    count_valued, tied
+        The shares of numeric attributes that are counts, and that take few values or pile up at zero.
+    overlap
+        0 leaves the concept's boundary sharp; at 1 the concept says nothing about the label.
+    separation
+        Moves the classes apart by this many standard deviations, up to 20.
+    focus
+        0 spreads the signal evenly over the informative attributes; 1 puts nearly all on one.
+    detail
+        How intricate the concept is: its leaves, clusters, cells, turns or waves.
+    clumping
+        How tightly rows of one class gather in small groups, as repeated readings of a subject do.
+    """
+
+    family: str = "latent"
+    seed: int = 1
+    rows: int = 500
+    attributes: int = 10
+    classes: int = 2
+    minority: float | None = None
+    noise: float = 0.0
+    missing: float = 0.0
+    nominal: float = 0.0
+    levels: int | None = None
+    redundant: float = 0.0
+    irrelevant: float = 0.0
+    distribution: str | None = None
+    correlation: float = 0.3
+    skew: float = 0.0
+    count_valued: float = 0.0
+    tied: float = 0.0
+    overlap: float = 0.2
+    separation: float = 0.0
+    focus: float = 0.2
+    detail: float = 0.3
+    clumping: float = 0.0
+
+    def __post_init__(self) -> None:
+        for field in fields(self):
+            if isinstance(value := getattr(self, field.name), np.generic):
+                object.__setattr__(self, field.name, value.item())
+        if self.family not in FAMILIES:
+            raise unknown("family", self.family, FAMILIES)
+        if self.distribution not in (None, *DISTRIBUTIONS):
+            raise unknown("distribution", self.distribution, DISTRIBUTIONS)
+        check_count("seed", self.seed, 0)
+        check_count("classes", self.classes, 2, MAX_CLASSES)
+        check_count("rows", self.rows, self.classes)
+        check_count("attributes", self.attributes, 1)
+        check_size(self.rows, self.attributes)
+        if self.levels is not None:
+            check_count("levels", self.levels, 2, self.rows)
+        for name in _SHARES:
+            check_number(name, getattr(self, name), 0, 1)
+        check_number("separation", self.separation, 0, MAX_SEPARATION)
+        class_counts(self.rows, self.classes, self.minority)
+        needed = 2 if self.family in PLANAR else 1
+        if self.roles[0] < needed:
+            raise InputError(
+                f"The {self.family} family needs {needed} informative attribute(s). Raise --attributes, "
+                "or lower --redundant and --irrelevant."
+            )
+        if self.missing == 1:
+            raise InputError("missing=1 would leave no values. Choose a smaller share.")
+
+    @property
+    def roles(self) -> tuple[int, int, int]:
+        """The numbers of informative, redundant and irrelevant attributes."""
+        redundant = round(self.redundant * self.attributes)
+        irrelevant = round(self.irrelevant * self.attributes)
+        return self.attributes - redundant - irrelevant, redundant, irrelevant
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """The arguments of ``wekagen.generate`` that make this data set: its size, and what is not default."""
+        always = ("family", "seed", "rows", "attributes")
+        return {
+            field.name: getattr(self, field.name)
+            for field in fields(self)
+            if field.name in always or getattr(self, field.name) != field.default
+        }
+
+
+def apportion(total: int, shares: Any) -> Ints:
+    """Whole numbers in the given proportions that sum to `total`, by largest remainder."""
+    quotas = np.round(total * np.asarray(shares, np.float64) / np.sum(shares), 9)
+    counts = np.floor(quotas).astype(np.int64)
+    counts[np.argsort(counts - quotas, kind="stable")[: total - counts.sum()]] += 1
+    return counts
+
+
+def class_counts(rows: int, classes: int, minority: float | None) -> Ints:
+    """The rows of each class, the smallest class first."""
+    if minority is None:
+        return np.sort(apportion(rows, np.ones(classes)))
+    check_number(f"With {classes} classes, minority", minority, 0, 1 / classes)
+    counts = np.sort(apportion(rows, np.linspace(minority, 2 / classes - minority, classes)))
+    if not counts[0]:
+        raise InputError(f"minority={minority:g} of {rows} rows leaves a class empty. Raise one of them.")
+    return counts
