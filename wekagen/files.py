@@ -56,12 +56,16 @@ def from_cell(text: str) -> str:
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
 
 
+def csv_lines(rows: Iterable[Iterable[object]], separator: str = ",") -> str:
+    """Rows as CSV, with every digit. None and NaN are empty cells."""
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter=separator, lineterminator="\n")
+    writer.writerows([as_cell(v) if isinstance(v, str) else v if v == v else None for v in r] for r in rows)
+    return text.getvalue()
+
+
 def csv_text(records: Iterable[Mapping[str, object]]) -> str:
-    """A table of results as CSV, with every digit. None and NaN are empty cells."""
+    """A table of results as CSV, under a header of their keys."""
     records = list(records)
     columns = list(dict.fromkeys(key for record in records for key in record))
-    text = io.StringIO()
-    writer = csv.writer(text, lineterminator="\n")
-    for row in [columns, *([record.get(column) for column in columns] for record in records)]:
-        writer.writerow(as_cell(v) if isinstance(v, str) else v if v == v else None for v in row)
-    return text.getvalue()
+    return csv_lines([columns, *(map(record.get, columns) for record in records)])

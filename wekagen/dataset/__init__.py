@@ -4,7 +4,19 @@ A `Dataset` holds a file exactly as it was read. `Dataset.usable` applies the ru
 command, that decide which rows and columns an analysis sees.
 """
 
-from wekagen.dataset._convert import as_dataset, find_class
-from wekagen.dataset._dataset import Attribute, Dataset, Floats, Ints, check_size
+from wekagen.dataset._convert import Column, as_dataset, date_column, find_class, number_column
+from wekagen.dataset._dataset import Attribute, Dataset, Floats, Ints, check_size, max_rows
 
-__all__ = ["Attribute", "Dataset", "Floats", "Ints", "as_dataset", "check_size", "find_class"]
+__all__ = [
+    "Attribute",
+    "Column",
+    "Dataset",
+    "Floats",
+    "Ints",
+    "as_dataset",
+    "check_size",
+    "date_column",
+    "find_class",
+    "max_rows",
+    "number_column",
+]

@@ -84,21 +84,21 @@ def _labels(y: Any, rows: int) -> Any:
 
 def _column(name: str, column: Any, *, is_class: bool) -> Column:
     if isinstance(column, np.ndarray) and column.dtype.kind in "iuf":  # needs no pandas
-        return _numbers(name, column.astype(np.float64), is_class=is_class)
+        return number_column(name, column.astype(np.float64), is_class=is_class)
     import pandas as pd
 
     series = pd.Series(column).infer_objects()
     if isinstance(series.dtype, pd.CategoricalDtype):
         return _nominal(name, series.cat.codes.to_numpy(), series.cat.categories)
     if series.dtype.kind == "M":
-        return _dates(name, series)
+        return date_column(name, series)
     if series.dtype.kind == "m":
         series = series.dt.total_seconds()
     if series.dtype.kind == "c":
         raise InputError(f"The column {name!r} holds complex numbers. Use their real parts or magnitudes.")
     holds = pd.api.types.infer_dtype(series)
     if holds in ("date", "datetime"):
-        return _dates(name, series)
+        return date_column(name, series)
     if holds == "bytes":  # as SciPy reads ARFF
         series = series.str.decode("utf-8").replace("?", None)
     if holds != "boolean":
@@ -108,11 +108,12 @@ def _column(name: str, column: Any, *, is_class: bool) -> Column:
             pass
         else:
             if not (is_class and holds in ("string", "bytes")):  # labels such as "01" keep their spelling
-                return _numbers(name, numbers, is_class=is_class)
+                return number_column(name, numbers, is_class=is_class)
     return _nominal(name, *pd.factorize(series.map(str, na_action="ignore"), sort=holds == "boolean"))
 
 
-def _numbers(name: str, numbers: Floats, *, is_class: bool) -> Column:
+def number_column(name: str, numbers: Floats, *, is_class: bool) -> Column:
+    """Numbers stay numeric, except that a class of few different ones is nominal."""
     if is_class:
         known = ~np.isnan(numbers)
         labels, codes = np.unique(numbers[known], return_inverse=True)
@@ -129,7 +130,8 @@ def _nominal(name: str, codes: Any, labels: Any) -> Column:
     return Attribute(name, "nominal", tuple(map(str, labels))), np.where(codes < 0, np.nan, codes)
 
 
-def _dates(name: str, series: Any) -> Column:
+def date_column(name: str, series: Any) -> Column:
+    """A pandas Series of moments as a date attribute."""
     import pandas as pd
 
     since = pd.to_datetime(series, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")

@@ -30,6 +30,11 @@ _IDENTIFIER_DISTINCT = 0.9
 log = logging.getLogger("wekagen")
 
 
+def max_rows(attributes: int) -> int:
+    """The most rows that a table of this width may have."""
+    return min(MAX_ROWS, MAX_CELLS // max(attributes, 1))
+
+
 def check_size(rows: int, attributes: int) -> None:
     """Refuse a table past the stated limits, before memory is spent on it."""
     for count, limit, what in (
@@ -38,7 +43,7 @@ def check_size(rows: int, attributes: int) -> None:
         (rows * attributes, MAX_CELLS, "cells"),
     ):
         if count > limit:
-            raise InputError(f"{count:,} {what} are over the limit of {limit:,}. Use a smaller table.")
+            raise InputError(f"The table is over the limit of {limit:,} {what}. Use a smaller one.")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,16 @@
+"""The only package that touches Java: the JVM, Instances, ARFF text and cross-validation.
+
+The JVM starts on first use, silently and offline, and never stops. Importing this package starts nothing.
+"""
+
+from wekagen.bridge._arff import format_arff as format_arff
+from wekagen.bridge._arff import parse_arff as parse_arff
+from wekagen.bridge._instances import from_instances as from_instances
+from wekagen.bridge._instances import to_instances as to_instances
+from wekagen.bridge._jvm import class_path as class_path
+from wekagen.bridge._jvm import java as java
+from wekagen.bridge._jvm import java_errors as java_errors
+from wekagen.bridge._jvm import java_home as java_home
+from wekagen.bridge._jvm import jvm_flags as jvm_flags
+from wekagen.bridge._jvm import start as start
+from wekagen.bridge._jvm import weka_jars as weka_jars
