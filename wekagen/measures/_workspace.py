@@ -1,0 +1,94 @@
+"""What the measures of one data set share."""
+
+import functools
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from itertools import combinations
+from typing import Any, TypeVar, cast
+
+import numpy as np
+
+from wekagen.dataset import Dataset, Floats, Ints
+
+Step = TypeVar("Step", bound=Callable[..., Any])
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+_WORK_WORTH_THREADS = 3e7  # arithmetic operations
+
+
+def shared(step: Step) -> Step:
+    """Run `step` once for each workspace and value of its further arguments."""
+
+    @functools.wraps(step)
+    def once(work: "Workspace", *arguments: object) -> Any:
+        key = (step, *arguments)
+        if key not in work.done:
+            work.done[key] = step(work, *arguments)
+        return work.done[key]
+
+    return cast(Step, once)
+
+
+class Workspace:
+    """One data set and the finished steps on it.
+
+    Attributes
+    ----------
+    y, counts, labels
+        The classes that have rows, numbered in order of first appearance, so that no result depends on
+        what they are called or on how they are declared.
+    needs
+        The optional parts of shared steps that the requested measures use.
+    """
+
+    def __init__(self, data: Dataset, needs: Iterable[str], seed: int, threads: int | None) -> None:
+        self.data = data
+        self.needs = frozenset(needs)
+        self.seed = seed
+        self.threads = threads
+        self.done: dict[tuple[object, ...], Any] = {}
+        self.rows = len(data)
+        codes, first, inverse = np.unique(data.y, return_index=True, return_inverse=True)
+        order = first.argsort()
+        self.y: Ints = order.argsort()[inverse]
+        self.counts: Ints = np.bincount(self.y)
+        self.codes: Ints = codes[order]
+        self.classes = len(codes)
+
+    @property
+    @shared
+    def members(self) -> list[Ints]:
+        """The rows of each class."""
+        return np.split(self.y.argsort(kind="stable"), self.counts.cumsum()[:-1])
+
+    @property
+    def pairs(self) -> list[tuple[int, int]]:
+        return list(combinations(range(self.classes), 2))
+
+    def class_sums(self, values: Any) -> Floats:
+        """The sum in each class of one value for each row."""
+        return cast(Floats, np.bincount(self.y, values, self.classes))
+
+    def class_means(self, values: Any) -> Floats:
+        return self.class_sums(values) / self.counts
+
+    def random(self, purpose: str) -> np.random.Generator:
+        """A stream of its own for each purpose, so that a value does not depend on what else is asked."""
+        return np.random.default_rng([self.seed % 2**64, zlib.crc32(purpose.encode())])
+
+    def map(self, task: Callable[[Item], Result], items: Sequence[Item], *, cost: float) -> list[Result]:
+        """`task` on each item, on threads if `cost` operations repay them. A task starts no shared step."""
+        if self.threads == 1 or len(items) < 2 or cost < _WORK_WORTH_THREADS:
+            return [task(item) for item in items]
+        with ThreadPoolExecutor(self.threads or cores()) as pool:
+            return list(pool.map(task, items))
+
+
+@functools.cache
+def cores() -> int:
+    """The cores that this process may use."""
+    from joblib import cpu_count
+
+    return cpu_count()
