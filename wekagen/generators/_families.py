@@ -13,19 +13,9 @@ from scipy.special import ndtr
 
 from wekagen.dataset import Floats, Ints
 from wekagen.generators._recipe import PLANAR, Recipe
+from wekagen.generators._warp import importance, standardised
 
 Sample = tuple[Floats, Ints]
-
-
-def standardised(values: Floats) -> Floats:
-    """Columns of mean 0 and deviation 1; a constant one becomes zeros."""
-    centred = values - values.mean(axis=0)
-    return centred / np.maximum(np.sqrt((centred**2).mean(axis=0)), 1e-12)
-
-
-def importance(columns: int, focus: float) -> Floats:
-    """The weight of each informative attribute, falling from 1."""
-    return np.arange(1.0, columns + 1) ** (-3 * focus)
 
 
 def cloud(rng: Generator, recipe: Recipe, columns: int, correlation: float) -> Floats:

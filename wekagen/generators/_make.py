@@ -5,8 +5,9 @@ from numpy.random import Generator
 
 from wekagen.dataset import Attribute, Dataset, Floats, Ints
 from wekagen.generators._command import command
-from wekagen.generators._families import DRAW, cloud, importance, standardised
-from wekagen.generators._recipe import Recipe, class_counts
+from wekagen.generators._families import DRAW, cloud
+from wekagen.generators._recipe import Recipe
+from wekagen.generators._warp import WARP_KNOBS, Warp, standardised
 
 DECIMALS = 4
 _ROLES = np.array(["informative", "redundant", "irrelevant"])
@@ -21,19 +22,15 @@ def make(recipe: Recipe) -> Dataset:
     for_noise, for_family, for_groups, for_extras, for_types, for_gaps = np.random.default_rng(
         recipe.seed
     ).spawn(6)
-    labels = np.repeat(np.arange(recipe.classes), class_counts(recipe.rows, recipe.classes, recipe.minority))
+    labels = np.repeat(np.arange(recipe.classes), recipe.counts)
     # The final labels are dealt first and the true ones derived, so that the counts hold after noise.
     truth = relabelled(for_noise, labels, recipe.classes, recipe.noise)
     points, drawn = DRAW[recipe.family](for_family, recipe, np.bincount(truth, minlength=recipe.classes))
     y = np.empty_like(labels)
     y[np.argsort(drawn, kind="stable")] = labels[np.lexsort((for_noise.random(recipe.rows), truth))]
 
-    offsets = class_offsets(for_groups, recipe.classes, points.shape[1])
-    if recipe.clumping:
-        points = clumped(points, leaders(for_groups, drawn), recipe.clumping)
-    if recipe.separation:
-        shift = recipe.separation * importance(points.shape[1], recipe.focus) * offsets
-        points = standardised(points + shift[drawn])
+    warp = Warp.of(for_groups, points, drawn, recipe.classes)
+    points = warp(*(getattr(recipe, knob) for knob in WARP_KNOBS))
     points = _with_extras(for_extras, recipe, points)
     order = (
         for_extras.permutation(recipe.attributes) if recipe.attributes > 2 else np.arange(recipe.attributes)
@@ -64,30 +61,6 @@ def relabelled(rng: Generator, labels: Ints, classes: int, share: float) -> Ints
 def blank(rng: Generator, X: Floats, share: float) -> None:
     """Make exactly that share of the cells of `X` missing."""
     X.flat[rng.choice(X.size, round(share * X.size), replace=False)] = np.nan
-
-
-def class_offsets(rng: Generator, classes: int, columns: int) -> Floats:
-    """Where each class moves on each attribute: steps of 1 apart, with the first class highest."""
-    steps = np.tile(np.arange(classes - 1, -1.0, -1)[:, None], columns)
-    steps[1:] = rng.permuted(steps[1:], axis=0)
-    return steps - steps.mean()
-
-
-def leaders(rng: Generator, labels: Ints) -> Ints:
-    """For each row, the first row of its group: classes are cut into groups of 10 to 30 rows."""
-    order = np.lexsort((rng.random(len(labels)), labels))
-    start = np.searchsorted(labels[order], labels[order])
-    size = rng.integers(10, 31)
-    leader = np.empty_like(order)
-    leader[order] = order[start + (np.arange(len(labels)) - start) // size * size]
-    return leader
-
-
-def clumped(points: Floats, leader: Ints, clumping: float) -> Floats:
-    """Rows drawn towards their groups' leaders, at about the same total variance."""
-    own = 1 - 0.97 * clumping
-    centre = points[leader]
-    return centre + own * (points - centre) + own * (1 - own) * (centre - points.mean(axis=0))
 
 
 def _with_extras(rng: Generator, recipe: Recipe, points: Floats) -> Floats:

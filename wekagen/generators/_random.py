@@ -14,8 +14,8 @@ def random_recipe(rng: Generator, **fixed: Any) -> Recipe:
     """A varied, realistic recipe, with the fields named in `fixed` as given.
 
     Tables have 100 to 800 rows and up to 50 attributes. Their columns follow one of four styles:
-    measurements, mixed records, software metrics (skewed, correlated counts) and questionnaires (all nominal).
-    Every class gets at least ten rows where the size allows, so that ten folds can be stratified.
+    measurements, mixed records, software metrics (skewed, correlated counts) and questionnaires (all
+    nominal). Every class gets at least ten rows where the size allows, so that ten folds can be stratified.
     """
 
     def between(low: float, high: float, chance: float = 1.0) -> float:

@@ -16,7 +16,7 @@ MAX_CLASSES = 1000
 
 _SHARES = (
     *("noise", "missing", "nominal", "redundant", "irrelevant", "count_valued", "tied"),
-    *("correlation", "skew", "overlap", "focus", "detail", "clumping"),
+    *("correlation", "skew", "overlap", "focus", "detail", "clumping", "centring", "saturation"),
 )
 
 
@@ -33,6 +33,8 @@ class Recipe:
     minority
         The smallest class's share of the rows, after noise; the other shares rise in equal steps.
         None balances the classes.
+    proportions
+        Instead of `minority`: the relative size of every class.
     noise
         The share of rows whose label differs from the true one.
     missing
@@ -58,6 +60,14 @@ class Recipe:
         How intricate the concept is: its leaves, clusters, cells, turns or waves.
     clumping
         How tightly rows of one class gather in small groups, as repeated readings of a subject do.
+    centring
+        The share of the difference between the class means that is taken away.
+    spread
+        From -1 to 1: the first class is from a fifth as wide as the others to five times as wide.
+    flatness
+        From -1 to 1: above 0 the rows lie near ever fewer principal axes; below 0 correlation is removed.
+    saturation
+        The share of informative attributes with a floor and a ceiling that every class reaches.
     """
 
     family: str = "latent"
@@ -82,6 +92,11 @@ class Recipe:
     focus: float = 0.2
     detail: float = 0.3
     clumping: float = 0.0
+    centring: float = 0.0
+    spread: float = 0.0
+    flatness: float = 0.0
+    saturation: float = 0.0
+    proportions: tuple[float, ...] | None = None
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -101,7 +116,18 @@ class Recipe:
         for name in _SHARES:
             check_number(name, getattr(self, name), 0, 1)
         check_number("separation", self.separation, 0, MAX_SEPARATION)
-        class_counts(self.rows, self.classes, self.minority)
+        for name in ("spread", "flatness"):
+            check_number(name, getattr(self, name), -1, 1)
+        if self.proportions is not None:
+            object.__setattr__(self, "proportions", tuple(self.proportions))
+            if len(self.proportions) != self.classes or self.minority is not None:
+                raise InputError(
+                    f"Give one proportion for each of the {self.classes} classes, and no minority."
+                )
+            for proportion in self.proportions:
+                check_number("A proportion", proportion, 1e-12, 1e12)
+        if not self.counts.all():
+            raise InputError(f"With {self.rows} rows the smallest class is empty. Raise --rows or its share.")
         needed = 2 if self.family in PLANAR else 1
         if self.roles[0] < needed:
             raise InputError(
@@ -112,6 +138,13 @@ class Recipe:
             raise InputError("missing=1 would leave no values. Choose a smaller share.")
 
     @property
+    def counts(self) -> Ints:
+        """The rows of each class."""
+        if self.proportions is not None:
+            return apportion(self.rows, self.proportions)
+        return class_counts(self.rows, self.classes, self.minority)
+
+    @property
     def roles(self) -> tuple[int, int, int]:
         """The numbers of informative, redundant and irrelevant attributes."""
         redundant = round(self.redundant * self.attributes)
@@ -120,7 +153,7 @@ class Recipe:
 
     @property
     def options(self) -> dict[str, Any]:
-        """The arguments of ``wekagen.generate`` that make this data set: its size, and what is not default."""
+        """The arguments of ``wekagen.generate`` that make this: the size, and what is not default."""
         always = ("family", "seed", "rows", "attributes")
         return {
             field.name: getattr(self, field.name)
@@ -142,7 +175,4 @@ def class_counts(rows: int, classes: int, minority: float | None) -> Ints:
     if minority is None:
         return np.sort(apportion(rows, np.ones(classes)))
     check_number(f"With {classes} classes, minority", minority, 0, 1 / classes)
-    counts = np.sort(apportion(rows, np.linspace(minority, 2 / classes - minority, classes)))
-    if not counts[0]:
-        raise InputError(f"minority={minority:g} of {rows} rows leaves a class empty. Raise one of them.")
-    return counts
+    return np.sort(apportion(rows, np.linspace(minority, 2 / classes - minority, classes)))
