@@ -1,3 +1,6 @@
+from .api._filter import apply_filter as apply_filter
+from .api._weka import explore as explore
+from .api._weka import weka_package as weka_package
 from .dataset import Attribute as Attribute
 from .dataset import Dataset as Dataset
 from .errors import InputError as InputError

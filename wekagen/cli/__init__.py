@@ -9,6 +9,8 @@ from typing import NoReturn
 
 import click
 
+from wekagen.cli._filter import filter_command
+from wekagen.cli._weka import explore, weka_package
 from wekagen.errors import WekagenError
 
 
@@ -16,6 +18,11 @@ from wekagen.errors import WekagenError
 @click.version_option(package_name="wekagen")
 def cli() -> None:
     """Find out on what kind of data a Weka classifier works."""
+
+
+cli.add_command(filter_command)
+cli.add_command(explore)
+cli.add_command(weka_package)
 
 
 def main() -> NoReturn:

@@ -1,0 +1,68 @@
+"""`apply_filter`: a rough-set filter from file to file."""
+
+import logging
+import os
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from wekagen import io
+from wekagen.dataset import as_dataset
+from wekagen.errors import InputError
+from wekagen.files import PathLike, as_cell, check_output, from_cell, write_file
+from wekagen.filters import FilterResult, check_options, run_filter
+
+log = logging.getLogger("wekagen")
+
+
+def apply_filter(
+    name: str,
+    source: Any,
+    *,
+    similarity: str = "dice",
+    threshold: float | str = "auto",
+    minority: object = None,
+    output: PathLike | None = None,
+    class_name: str | None = None,
+    encoding: str = "utf-8",
+    force: bool = False,
+) -> FilterResult:
+    """Remove or relabel the rows where classes overlap. For X and y, use the samplers in `wekagen.filters`.
+
+    Parameters
+    ----------
+    name : {"CleanBoundaryMinority", "RelabelBoundaryMinority", "PositiveRegion"}
+    source : path, Dataset or DataFrame
+        String and identifier columns, rows without a class and infinities play no part in the decision,
+        and stay in the output.
+    similarity : {"dice", "cosine", "jaccard"}
+    threshold : "auto" or float from 0 to 1
+        The similarity from which two rows are alike. The automatic one limits what each class can lose;
+        a number is obeyed whatever it costs.
+    minority : label, optional
+        By default, the class with the fewest rows.
+    output : path, optional
+        An .arff, .csv or .tsv file to write. An existing one is replaced only with `force`.
+    class_name, encoding
+        As in `read`.
+
+    Returns
+    -------
+    FilterResult
+        The filtered `data`, the `threshold`, the rows `removed` and `relabelled`, and `counts` by class.
+    """
+    check_options(name, similarity, threshold)
+    if output is not None:
+        check_output(output, force=force)
+    path = Path(source) if isinstance(source, str | os.PathLike) else None
+    if path:
+        data = io.read(path, class_name=class_name, encoding=encoding)
+    else:
+        data = as_dataset(source, class_name=class_name)
+    result = run_filter(
+        name, data, similarity=similarity, threshold=threshold, minority=minority, source=path and str(path)
+    )
+    if output is not None:
+        io.write(result.data, output, force=force)
+    return result

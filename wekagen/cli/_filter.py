@@ -1,0 +1,51 @@
+"""`wekagen filter`."""
+
+import logging
+from typing import Any
+
+import click
+
+import wekagen
+from wekagen.cli import _options
+from wekagen.cli._output import show
+
+
+@click.command("filter")
+@click.argument("name")
+@click.argument("file")
+@click.option("--similarity", default="dice", metavar="dice|cosine|jaccard", help="How rows are compared.")
+@click.option(
+    "--threshold",
+    default="auto",
+    metavar="auto|0..1",
+    help="The similarity from which rows are alike. Only auto limits what a class can lose.",
+)
+@click.option("--minority", metavar="LABEL", help="The minority class. By default, the smallest.")
+@click.option("-o", "--output", metavar="OUT", help="The .arff, .csv or .tsv file. Without it, only report.")
+@_options.class_name
+@_options.encoding
+@_options.output_format
+@_options.force
+def filter_command(name: str, file: str, output_format: str, **options: Any) -> None:
+    """Remove or relabel the rows where classes overlap.
+
+    \b
+    NAME is one of:
+      CleanBoundaryMinority    remove other classes' rows that are alike to a
+                               minority row (try this first)
+      RelabelBoundaryMinority  give those rows the minority's label
+      PositiveRegion           remove every row alike to one of another class
+
+    Filter training data only. To learn whether a filter helps, use 'wekagen evaluate --filter'.
+    """
+    result = wekagen.apply_filter(name, file, **options)
+    record = {"file": file, "output": options["output"]} | result.to_dict()
+    rows = [{"label": label} | count for label, count in result.counts.items()]
+    if output_format == "table":
+        click.echo(f"{result!r}\n")
+    else:
+        settings = {key: value for key, value in record.items() if key not in (*rows[0], "classes")}
+        rows = [settings | row for row in rows]
+    show(output_format, [record], rows=rows)
+    if options["output"] is None:
+        logging.getLogger("wekagen").info("Nothing was written. Name a file with -o.")

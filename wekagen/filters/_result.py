@@ -1,0 +1,92 @@
+"""What a filter did."""
+
+import html
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wekagen.dataset import Dataset, Ints
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FilterResult:
+    """One run of a rough-set filter. Rows are given by their position in the input, ascending.
+
+    Attributes
+    ----------
+    filter, similarity : str
+        What was run.
+    threshold : float or None
+        The threshold used. An automatic one may lie just above 1, where it catches nothing, and is None
+        if no attribute varies or the named minority has no rows.
+    minority : str
+        The minority's label.
+    removed, relabelled : ndarray of int
+        The rows taken out, and the rows given the minority's label.
+    source : Dataset
+        The input.
+    """
+
+    filter: str
+    similarity: str
+    threshold: float | None
+    minority: str
+    removed: Ints
+    relabelled: Ints
+    source: Dataset
+
+    @cached_property
+    def kept(self) -> Ints:
+        """The rows of the input that are in the output, relabelled ones included."""
+        return np.delete(np.arange(len(self.source)), self.removed)
+
+    @cached_property
+    def data(self) -> Dataset:
+        """The output, with the input's header, order, weights and values."""
+        data = self.source.take(self.kept)  # a copy
+        rows = np.searchsorted(self.kept, self.relabelled)
+        data.values[rows, data.class_index] = data.classes.index(self.minority)
+        provenance: dict[str, Any] = {"filtered": self._settings()}
+        if self.source.provenance:  # its recipe and measures no longer describe these rows
+            provenance["before_filtering"] = self.source.provenance
+        return replace(data, provenance=provenance)
+
+    @cached_property
+    def counts(self) -> dict[str, dict[str, int]]:
+        """For each class label, its rows `before`, `removed`, `relabelled` (away from it) and `after`."""
+        labels, y = self.source.classes, self.source.y
+        before = self.source.class_counts
+        removed = np.bincount(y[self.removed], minlength=len(labels))
+        relabelled = np.bincount(y[self.relabelled], minlength=len(labels))
+        after = before - removed - relabelled
+        after[labels.index(self.minority)] += len(self.relabelled)
+        columns = {"before": before, "removed": removed, "relabelled": relabelled, "after": after}
+        return {label: {key: int(v[c]) for key, v in columns.items()} for c, label in enumerate(labels)}
+
+    def to_dict(self) -> dict[str, Any]:
+        """The settings and the counts, as JSON values."""
+        totals = {"removed": len(self.removed), "relabelled": len(self.relabelled)}
+        return self._settings() | totals | {"classes": self.counts}
+
+    def _settings(self) -> dict[str, Any]:
+        return {
+            "filter": self.filter,
+            "similarity": self.similarity,
+            "threshold": self.threshold,
+            "class": self.source.class_attribute.name,
+            "minority": self.minority,
+        }
+
+    def __repr__(self) -> str:
+        return (
+            f"{self.filter} on class {self.source.class_attribute.name!r} (minority {self.minority!r}), "
+            f"{self.similarity} threshold {self.threshold!r}: removed {len(self.removed):,} and "
+            f"relabelled {len(self.relabelled):,} of {len(self.source):,} rows"
+        )
+
+    def _repr_html_(self) -> str:
+        import pandas as pd
+
+        return f"<p>{html.escape(repr(self))}</p>{pd.DataFrame(self.counts).T.to_html()}"

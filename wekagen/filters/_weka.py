@@ -1,0 +1,42 @@
+"""Handing the filters to a Weka that wekagen did not start."""
+
+import io
+import zipfile
+from importlib.metadata import version
+
+from wekagen import bridge
+
+JAR = str(bridge.FILTERS_JAR)
+"""The jar that holds the filters, for any class path that has Weka on it."""
+
+
+def register() -> None:
+    """Make the filters known to python-weka-wrapper3, in the script's own JVM if it has started one."""
+    bridge.start()
+
+
+def package_zip() -> bytes:
+    """The filters as a package for Weka's package manager."""
+    description = {
+        "PackageName": "wekagen",
+        "Version": ".".join(version("wekagen").split(".")[:3]),
+        "Date": "2027-01-04",
+        "Title": "Rough-set filters for imbalanced classes",
+        "Category": "Preprocessing",
+        "Author": "The wekagen developers",
+        "Maintainer": "The wekagen developers",
+        "License": "GPL 3",
+        "Description": "The supervised instance filters PositiveRegion, CleanBoundaryMinority and "
+        "RelabelBoundaryMinority, after Goya-Jorge, Galpert and Enriquez-Rodriguez (2015).",
+        "PackageURL": "file:wekagen.zip",
+        "Depends": "weka (>=3.8.0)",
+    }
+    members = {
+        "Description.props": "".join(f"{key}={value}\n" for key, value in description.items()).encode(),
+        bridge.FILTERS_JAR.name: bridge.FILTERS_JAR.read_bytes(),
+    }
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, member in members.items():
+            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
+    return content.getvalue()
