@@ -1,3 +1,4 @@
+from .api._evaluate import evaluate as evaluate
 from .api._filter import apply_filter as apply_filter
 from .api._weka import explore as explore
 from .api._weka import weka_package as weka_package

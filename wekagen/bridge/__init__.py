@@ -18,3 +18,10 @@ from wekagen.bridge._jvm import java_home as java_home
 from wekagen.bridge._jvm import jvm_flags as jvm_flags
 from wekagen.bridge._jvm import start as start
 from wekagen.bridge._jvm import weka_jars as weka_jars
+from wekagen.bridge._schemes import Scheme as Scheme
+from wekagen.bridge._schemes import resolve_scheme as resolve_scheme
+from wekagen.bridge._schemes import short_name as short_name
+from wekagen.bridge._schemes import weka_version as weka_version
+from wekagen.bridge._validate import Predictions as Predictions
+from wekagen.bridge._validate import cross_validate as cross_validate
+from wekagen.bridge._validate import fold_rows as fold_rows

@@ -11,6 +11,7 @@ import click
 
 from wekagen.cli._filter import filter_command
 from wekagen.cli._weka import explore, weka_package
+from wekagen.cli._evaluate import evaluate
 from wekagen.errors import WekagenError
 
 
@@ -20,6 +21,7 @@ def cli() -> None:
     """Find out on what kind of data a Weka classifier works."""
 
 
+cli.add_command(evaluate)
 cli.add_command(filter_command)
 cli.add_command(explore)
 cli.add_command(weka_package)

@@ -20,3 +20,12 @@ output_format = click.option(
 force = click.option("--force", is_flag=True, help="Replace existing output.")
 jobs = click.option("--jobs", type=click.IntRange(min=1), help="Cores to use. By default, all.")
 files = click.argument("files", nargs=-1, required=True, metavar="FILE...")
+folds = click.option("--folds", type=int, default=10, help="Folds of the stratified cross-validation.")
+filters = click.option(
+    "--filter",
+    "filters",
+    multiple=True,
+    metavar="SPEC",
+    help='Also run each classifier behind this filter, such as "CleanBoundaryMinority -similarity cosine".',
+)
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the cluster of this Dask scheduler.")

@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -60,7 +60,7 @@ def _text(path: Path, encoding: str) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(
-            f"line {line} is not valid {encoding}. Name the encoding with --encoding, such as cp1252 or utf-16."
+            f"line {line} is not valid {encoding}. Name its encoding, as in --encoding cp1252 or utf-16."
         ) from None
     except (OSError, EOFError, zlib.error, LookupError) as error:
         raise InputError(f"{getattr(error, 'strerror', None) or error}.") from None
@@ -108,14 +108,21 @@ def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
 
 
 def load_each(
-    paths: PathLike | Iterable[PathLike], *, class_name: str | None = None, encoding: str = "utf-8"
+    paths: PathLike | Iterable[PathLike],
+    *,
+    class_name: str | None = None,
+    encoding: str = "utf-8",
+    check: Callable[[Dataset], None] | None = None,
 ) -> Iterator[tuple[Path, Dataset]]:
-    """Load files one at a time. One in a folder that cannot be used is reported and passed over."""
+    """Load and `check` files one at a time. One in a folder that cannot be used is reported and passed over."""
     named = _paths(paths)
     loaded = 0
     for path in find_files(named):
         try:
             data = load(path, class_name=class_name, encoding=encoding)
+            if check:
+                with _naming(path):
+                    check(data)
         except InputError as error:
             if path in named:
                 raise

@@ -1,0 +1,63 @@
+"""What users pass as data: files, folders, Datasets, DataFrames and (X, y) pairs, one or several."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from wekagen import io
+from wekagen.dataset import Dataset
+from wekagen.errors import InputError
+
+log = logging.getLogger("wekagen")
+
+
+def several(value: Any) -> list[Any]:
+    """One thing or many, as a list."""
+    if value is None:
+        return []
+    is_pair = isinstance(value, tuple) and len(value) == 2 and hasattr(value[0], "shape")
+    is_one = isinstance(value, str) or hasattr(value, "shape") or not isinstance(value, Iterable)
+    return [value] if is_one or (is_pair and len(getattr(value[1], "shape", ())) < 2) else list(value)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A data set that has been checked. A file's values are not kept, so memory stays flat."""
+
+    label: str
+    class_name: str
+    digest: str
+    _again: Callable[[], Dataset]
+
+    def load(self) -> Dataset:
+        log.disabled = True  # the user has been told what is set aside
+        try:
+            data = self._again()
+        finally:
+            log.disabled = False
+        if data.digest != self.digest:
+            raise InputError(f"{self.label} changed while it was in use. Repeat the command.")
+        return data
+
+
+def each_dataset(
+    given: Any,
+    *,
+    class_name: str | None,
+    encoding: str,
+    check: Callable[[Dataset], None] | None = None,
+) -> Iterator[tuple[Source, Dataset]]:
+    """Load and `check` each data set in turn."""
+    for item in several(given):
+        if isinstance(item, str | os.PathLike):
+            for path, data in io.load_each(item, class_name=class_name, encoding=encoding, check=check):
+                again = partial(io.load, path, class_name=class_name, encoding=encoding)
+                yield Source(str(path), data.class_attribute.name, data.digest, again), data
+        else:
+            data = io.load(*item) if isinstance(item, tuple) else io.load(item, class_name=class_name)
+            if check:
+                check(data)
+            yield Source(data.name, data.class_attribute.name, data.digest, partial(io.load, data)), data

@@ -1,0 +1,18 @@
+"""Results as a list of dicts that a notebook shows as a table."""
+
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+class Table(list[dict[str, Any]]):
+    """One dict for each result, with the keys that ``--format json`` prints."""
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        return pd.json_normalize(self)
+
+    def _repr_html_(self) -> str:
+        return str(self.to_frame().to_html(max_rows=60))
