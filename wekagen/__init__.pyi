@@ -1,5 +1,7 @@
 from .api._evaluate import evaluate as evaluate
 from .api._filter import apply_filter as apply_filter
+from .api._measure import measure as measure
+from .api._measure import measure_files as measure_files
 from .api._weka import explore as explore
 from .api._weka import weka_package as weka_package
 from .dataset import Attribute as Attribute
@@ -8,3 +10,4 @@ from .errors import InputError as InputError
 from .errors import WekagenError as WekagenError
 from .io import read as read
 from .io import write as write
+from .measures import register_measure as register_measure

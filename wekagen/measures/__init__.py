@@ -14,6 +14,7 @@ from wekagen.measures._kernel import kernel
 from wekagen.measures._measure import Limits, Measure, Undefined
 from wekagen.measures._prepare import gower_matrix
 from wekagen.measures._registry import GROUPS, Names, register_measure, resolve
+from wekagen.measures._workspace import cores
 
 __all__ = [
     "GROUPS",
@@ -25,6 +26,7 @@ __all__ = [
     "as_columns",
     "check_limits",
     "compute",
+    "cores",
     "distance",
     "distances_to",
     "gower_matrix",

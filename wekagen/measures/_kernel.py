@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
-from numba.core import event
+from numba.core import cgutils, event
 from numba.extending import intrinsic
 
 
@@ -25,6 +25,26 @@ def kernel(function: Callable[..., Any]) -> Any:
 def count_bits(context: Any, word: Any) -> Any:
     """The bits that are set in a 64-bit word."""
     return numba.int64(word), lambda context, builder, signature, words: builder.ctpop(words[0])
+
+
+@intrinsic
+def lowest_bit(context: Any, word: Any) -> Any:
+    """The position of the lowest bit that is set in a 64-bit word."""
+    return numba.int64(word), lambda context, builder, signature, words: builder.cttz(
+        words[0], cgutils.false_bit
+    )
+
+
+@kernel
+def advance(state: int) -> int:
+    """The next state of Knuth's linear congruential generator."""
+    return state * 6364136223846793005 + 1442695040888963407
+
+
+@kernel
+def below(state: int, bound: int) -> int:
+    """The random number from 0 up to `bound` that a state of `advance` stands for."""
+    return ((state >> 33 & 0x7FFFFFFF) * bound) >> 31
 
 
 class _Notice(event.Listener):

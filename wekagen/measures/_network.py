@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from wekagen.dataset import Floats, Ints
 from wekagen.measures._distance import as_columns, distances_to
-from wekagen.measures._kernel import count_bits, kernel
+from wekagen.measures._kernel import count_bits, kernel, lowest_bit
 from wekagen.measures._measure import GRAPH, Measure, Undefined
 from wekagen.measures._neighbourhood import Bits, surroundings
 from wekagen.measures._prepare import scaled
@@ -43,11 +43,6 @@ def _graph(work: Workspace) -> Graph:
 
 
 @kernel
-def _lowest_bit(word: np.uint64) -> int:
-    return count_bits(~word & (word - np.uint64(1)))
-
-
-@kernel
 def _fold(bits: Bits) -> None:
     """Move each link to a later row into that row."""
     for i in range(len(bits)):
@@ -56,7 +51,7 @@ def _fold(bits: Bits) -> None:
             word = bits[i, w] & ~(own - np.uint64(1)) if w == i >> 6 else bits[i, w]
             bits[i, w] ^= word
             while word:
-                bits[64 * w + _lowest_bit(word), i >> 6] |= own
+                bits[64 * w + lowest_bit(word), i >> 6] |= own
                 word &= word - np.uint64(1)
 
 
@@ -67,7 +62,7 @@ def _list_edges(bits: Bits, starts: Ints, ends: Ends, degrees: Ints) -> None:
         for w in range((i >> 6) + 1):
             word = bits[i, w]
             while word:
-                ends[edge] = 64 * w + _lowest_bit(word)
+                ends[edge] = 64 * w + lowest_bit(word)
                 degrees[ends[edge]] += 1
                 edge += 1
                 word &= word - np.uint64(1)

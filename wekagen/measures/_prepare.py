@@ -68,20 +68,23 @@ def scaled(work: Workspace) -> Floats:
 
 
 @shared
-def coding(work: Workspace) -> tuple[Ints, Floats]:
+def coding(work: Workspace, one_hot: bool = False) -> tuple[Ints, Floats]:
     """For each coded column, its attribute and the nominal code that it indicates (NaN for a number).
 
     The first nominal attribute has an indicator for each observed value. Later ones drop their first.
+    With `one_hot`, as in Weka, only an attribute with two values drops its first.
     """
     levels = [np.array([np.nan])] * len(work.data.nominal)
     for position, j in enumerate(np.flatnonzero(work.data.nominal)):
-        levels[j] = np.unique(filled(work)[:, j])[min(position, 1) :]
+        observed = np.unique(filled(work)[:, j])
+        drops = len(observed) == 2 if one_hot else position > 0
+        levels[j] = observed[int(drops) :]
     return np.repeat(np.arange(len(levels)), [len(some) for some in levels]), np.concatenate(levels)
 
 
-def code(work: Workspace, X: Floats) -> Floats:
+def code(work: Workspace, X: Floats, *, one_hot: bool = False) -> Floats:
     """The coded columns of `X`, of shape (columns, rows)."""
-    source, level = coding(work)
+    source, level = coding(work, True) if one_hot else coding(work)
     columns = np.ascontiguousarray(X.T[source])
     indicators = ~np.isnan(level)
     columns[indicators] = columns[indicators] == level[indicators, None]
