@@ -22,6 +22,7 @@ from wekagen.bridge._schemes import Scheme as Scheme
 from wekagen.bridge._schemes import resolve_scheme as resolve_scheme
 from wekagen.bridge._schemes import short_name as short_name
 from wekagen.bridge._schemes import weka_version as weka_version
+from wekagen.bridge._trees import j48_shape as j48_shape
 from wekagen.bridge._validate import Predictions as Predictions
 from wekagen.bridge._validate import cross_validate as cross_validate
 from wekagen.bridge._validate import fold_rows as fold_rows

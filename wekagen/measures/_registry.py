@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, Literal, TypeVar
 
 from wekagen.errors import InputError, unknown
-from wekagen.measures import _dcol, _landmarks, _linear, _neighbourhood, _network, _overlap, _shape
+from wekagen.measures import _dcol, _landmarks, _linear, _meta, _neighbourhood, _network, _overlap, _shape
 from wekagen.measures._measure import Measure, Undefined
 from wekagen.measures._workspace import Workspace
 
@@ -27,12 +27,15 @@ def _of_minority(measure: Measure, by_class: Callable[[Workspace], Any]) -> Meas
 
 
 _DEFAULT = [
-    measure for module in (_overlap, _linear, _neighbourhood, _network, _shape) for measure in module.MEASURES
+    measure
+    for module in (_overlap, _linear, _meta, _neighbourhood, _network, _shape)
+    for measure in module.MEASURES
 ]
 _BUILT_IN = {
     "default": _DEFAULT,
     "minority": [_of_minority(measure, measure.by_class) for measure in _DEFAULT if measure.by_class],
     "dcol": list(_dcol.MEASURES),
+    "meta": list(_meta.MEASURES),
     "landmark": list(_landmarks.MEASURES),
 }
 GROUPS = (*_BUILT_IN, "all")
