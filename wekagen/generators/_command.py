@@ -4,6 +4,10 @@ import shlex
 from collections.abc import Mapping
 from typing import Any
 
+from wekagen.dataset import Dataset
+from wekagen.files import safe_name
+from wekagen.generators._recipe import Recipe
+
 _RENAMED = {"source": "from", "class_name": "class"}
 
 
@@ -21,3 +25,20 @@ def command(options: Mapping[str, Any], *, name: str = "generate", output: str =
         elif value is not True:
             words.append(str(value))
     return shlex.join([*words, "-o", output])
+
+
+def lineage(
+    source: Recipe | Dataset, origin: Mapping[str, Any] | None, settings: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The ``family`` and ``command`` of a search with these `settings` from `source`.
+
+    The family of data that descends from real data is that data's name: such sets share rows, so they are
+    not independent of each other.
+    """
+    if isinstance(source, Recipe):
+        return {"family": source.family, "command": command({**source.options, **settings})}
+    origin = {"source": f"{safe_name(source.name)}.arff"} if origin is None else origin
+    return {
+        "family": source.provenance.get("family", source.name),
+        "command": command({**origin, **settings}),
+    }

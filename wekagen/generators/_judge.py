@@ -1,0 +1,89 @@
+"""`Judge`: measures a search's candidates, within a budget."""
+
+import math
+import time
+from typing import Self
+
+from wekagen.dataset import Dataset
+from wekagen.errors import InputError, check_count, check_number
+from wekagen.generators._guards import chance_ceiling
+from wekagen.generators._target import Target, Values
+from wekagen.measures import check_limits, compute, resolve
+from wekagen.progress import progress_bar
+
+MAX_ROWS = 20_000
+MAX_CELLS = 2_000_000
+
+
+def check_searchable(target: Target, data: Dataset) -> None:
+    """Refuse data that is too large to measure hundreds of times, or too small to search."""
+    if not 4 <= len(data) <= MAX_ROWS or data.X.size > MAX_CELLS:
+        raise InputError(
+            f"A search takes from 4 to {MAX_ROWS:,} rows and up to {MAX_CELLS:,} cells, not "
+            f"{len(data):,} rows of {len(data.features):,} attributes. Set --rows or --attributes."
+        )
+    check_limits(target.measures, data)
+
+
+class Judge:
+    """Counts full evaluations of the measures, and shows them on a progress bar. Use it in ``with``.
+
+    Only `evaluations` keeps a run repeatable: `seconds` ends it wherever it happens to be.
+    """
+
+    def __init__(
+        self,
+        target: Target,
+        evaluations: int,
+        *,
+        anti_learning: bool,
+        progress: bool,
+        seconds: float | None = None,
+    ) -> None:
+        check_count("evaluations", evaluations, 1)
+        if seconds is not None:
+            check_number("seconds", seconds, 0, math.inf)
+        self.target = target
+        self.evaluations = evaluations
+        self.anti_learning = anti_learning
+        self.used = 0
+        self._measures = resolve([*target.measures, "N3"] if not anti_learning else target.measures)
+        self._started, self._seconds = time.monotonic(), seconds
+        self._bar = progress_bar("Searching", evaluations, show=True, unit=" data sets") if progress else None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    @property
+    def spent(self) -> float:
+        """The share of the budget that is gone."""
+        if self._seconds is None:
+            return self.used / self.evaluations
+        return max(self.used / self.evaluations, (time.monotonic() - self._started) / (self._seconds or 1e-9))
+
+    def count(self) -> None:
+        """Spend one evaluation."""
+        self.used += 1
+        if self._bar is not None and self.used <= self.evaluations:
+            self._bar.update()
+
+    def measure(self, data: Dataset) -> Values:
+        self.count()
+        return compute(data, self._measures)
+
+    def ceiling(self, data: Dataset) -> float:
+        """The highest N3 allowed."""
+        return 1.0 if self.anti_learning else chance_ceiling(data.class_counts)
+
+    def violation(self, data: Dataset, values: Values) -> float:
+        """How far N3 is above that."""
+        return 0.0 if self.anti_learning else max(0.0, (values["N3"] or 0.0) - self.ceiling(data))
+
+    def loss(self, data: Dataset, values: Values) -> float:
+        """The target's loss. Data that trips the anti-learning guard loses to all that does not."""
+        violation = self.violation(data, values)
+        return self.target.loss(values) + (1 + violation if violation else 0.0)

@@ -1,0 +1,110 @@
+"""Shaping: tune the distribution first, then polish single rows."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wekagen.dataset import Dataset
+from wekagen.errors import check_count, check_number
+from wekagen.generators._command import lineage
+from wekagen.generators._guards import EDIT_SHARE
+from wekagen.generators._incremental import TRACKED
+from wekagen.generators._judge import Judge, check_searchable
+from wekagen.generators._polish import Polisher
+from wekagen.generators._recipe import Recipe
+from wekagen.generators._result import Generated, assess
+from wekagen.generators._space import DataSpace, RecipeSpace, Space
+from wekagen.generators._target import Target, TargetLike
+from wekagen.generators._tune import Tuner
+
+QUICK_EVALUATIONS = 30
+
+
+def space_of(source: Recipe | Dataset, seed: int, tune: Iterable[str] | None) -> Space:
+    if isinstance(source, Recipe):
+        return RecipeSpace(replace(source, seed=seed), tune)
+    return DataSpace(source, seed, tune)
+
+
+def shape(
+    source: Recipe | Dataset,
+    target: TargetLike | Target,
+    *,
+    seed: int | None = None,
+    quick: bool = False,
+    evaluations: int | None = None,
+    edit_share: float | None = None,
+    tune: Iterable[str] | None = None,
+    tolerance: float | None = None,
+    anti_learning: bool = False,
+    progress: bool = False,
+    origin: Mapping[str, Any] | None = None,
+) -> Generated:
+    """Bring a recipe or a usable data set to a target.
+
+    Rows, attributes, types, labels and missing cells stay as they are.
+
+    Parameters
+    ----------
+    source : Recipe or Dataset
+    target : mapping or str
+        A number, "min" or "max" for each measure.
+    seed : int, optional
+        By default the recipe's, or 1. For a recipe it replaces the recipe's.
+    quick : bool
+        Only tune the distribution, for 30 evaluations. From a recipe, the result is then the plain
+        data set of another recipe, and its command says which.
+    evaluations : int, optional
+        The most data sets to measure in full. By default 200 for F1, N1, N2 and N3, which are also
+        followed incrementally, and otherwise 2,400; fewer above 700 rows.
+    edit_share : float, optional
+        The largest share of rows that polishing may move; 0.2 by default.
+    tune : names, optional
+        The knobs that may turn. By default all of `KNOBS` that the source has.
+    tolerance : float, optional
+        The largest miss that is a hit; 0.01 by default.
+    anti_learning : bool
+        Allow data on which nearest neighbours do worse than chance.
+    progress : bool
+    origin : mapping, optional
+        The options of ``wekagen generate`` that gave a Dataset `source`, for the recorded command.
+    """
+    target = Target.of(target, tolerance)
+    seed = (source.seed if isinstance(source, Recipe) else 1) if seed is None else seed
+    check_count("seed", seed, 0)
+    if quick:
+        evaluations, edit_share = evaluations or QUICK_EVALUATIONS, 0.0
+    edit_share = EDIT_SHARE if edit_share is None else edit_share
+    check_number("edit_share", edit_share, 0, 1)
+    space = space_of(source, seed, tune)
+    start = space.draw(space.origin)
+    check_searchable(target, start)
+    incremental = target.goals.keys() <= set(TRACKED)
+    if evaluations is None:
+        evaluations = round((200 if incremental else 2400) * np.clip(700 / len(start), 0.25, 1))
+
+    rng = np.random.default_rng([seed, 2])
+    enough = target.tolerance / 2 if not edit_share else 0.012 if incremental else 0.004
+    with Judge(target, evaluations, anti_learning=anti_learning, progress=progress) as judge:
+        tuned = Tuner(space, judge, enough, until=0.65 if edit_share else 1.0).run(rng)
+        data, edited, spacing = tuned.data, 0, None
+        if edit_share:
+            spacing = space.spacing(tuned.position)
+            polisher = Polisher(data, tuned.values, judge, spacing.gap, edit_share)
+            polisher.run(rng, moves=max(30_000, 8 * len(data)))
+            data, edited = polisher.data, polisher.edited
+
+    notes = {"method": "shape", "knobs": space.knobs(tuned.position), "edited_rows": edited}
+    if edit_share or not isinstance(source, Recipe):
+        settings = {
+            "target": target.goals,
+            "tune": list(space.dials) or "none",
+            "evaluations": evaluations,
+            "edit_share": edit_share,
+            "tolerance": target.tolerance,
+            "anti_learning": anti_learning,
+        }
+        notes |= lineage(source, origin, settings | {"seed": seed})
+    return assess(data, target, notes, seed=seed, spacing=spacing)
