@@ -8,4 +8,3 @@ from ._samplers import PositiveRegion as PositiveRegion
 from ._samplers import RelabelBoundaryMinority as RelabelBoundaryMinority
 from ._weka import JAR as JAR
 from ._weka import package_zip as package_zip
-from ._weka import register as register

@@ -74,6 +74,8 @@ def _find_label(label: object, classes: tuple[str, ...]) -> str:
     if label is None:
         return AUTO
     spellings = [str(label)]
+    if isinstance(label, bytes):
+        spellings.append(label.decode())
     if isinstance(label, Real):
         spellings += [repr(float(label)), repr(float(label)).removesuffix(".0")]
     for spelling in spellings:

@@ -7,12 +7,7 @@ from importlib.metadata import version
 from wekagen import bridge
 
 JAR = str(bridge.FILTERS_JAR)
-"""The jar that holds the filters, for any class path that has Weka on it."""
-
-
-def register() -> None:
-    """Make the filters known to python-weka-wrapper3, in the script's own JVM if it has started one."""
-    bridge.start()
+"""The jar that holds the filters, as for python-weka-wrapper3's ``jvm.start(class_path=[JAR])``."""
 
 
 def package_zip() -> bytes:

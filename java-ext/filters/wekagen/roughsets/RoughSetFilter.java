@@ -1,7 +1,7 @@
 package wekagen.roughsets;
 
-import java.lang.reflect.InvocationTargetException;
 import java.util.Collections;
+import java.util.Locale;
 import weka.core.Attribute;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
@@ -85,9 +85,6 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
   }
 
   public void setSimilarity(Similarity value) {
-    if (value == null) {
-      throw new IllegalArgumentException("-similarity must be dice, cosine or jaccard.");
-    }
     similarity = value;
   }
 
@@ -124,10 +121,14 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
 
   @Override
   public void setOptions(String[] options) throws Exception {
-    try {
-      super.setOptions(options);
-    } catch (InvocationTargetException error) { // Weka calls the setters by reflection
-      throw new IllegalArgumentException(error.getCause().getMessage());
+    String named = Utils.getOption("similarity", options); // Weka would pass over a misspelt one in silence
+    super.setOptions(options);
+    if (!named.isEmpty()) {
+      try {
+        similarity = Similarity.valueOf(named.toLowerCase(Locale.ROOT));
+      } catch (IllegalArgumentException error) {
+        throw new IllegalArgumentException("-similarity must be dice, cosine or jaccard, not '" + named + "'.");
+      }
     }
     Utils.checkForRemainingOptions(options);
     fixedThreshold();
