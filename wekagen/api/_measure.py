@@ -3,9 +3,11 @@
 import logging
 from collections.abc import Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from wekagen.api._sources import several
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
 from wekagen.files import PathLike
@@ -92,10 +94,7 @@ def measure_files(
     chosen = resolve(measures)
     if jobs is not None:
         check_count("jobs", jobs, 1)
-    named = [
-        Path(path)
-        for path in (paths if isinstance(paths, Iterable) and not isinstance(paths, str) else [paths])
-    ]
+    named = several(paths)
     total = len(find_files(named))
     workers = jobs or (cores() if total > 1 else 1)
     results: dict[Path, Measurements] = {}
@@ -114,14 +113,9 @@ def measure_files(
         ThreadPoolExecutor(workers) as pool,
         progress_bar("Measuring", total, show=progress and total > 1) as bar,
     ):
-        for path, data in load_each(named, class_name=class_name, encoding=encoding):
-            try:
-                check_limits(chosen, data)
-            except InputError as error:
-                if path in named or total == 1:
-                    raise InputError(f"{path}: {error}") from None
-                log.warning("Skipped %s: %s", path, error)
-                continue
+        for path, data in load_each(
+            named, class_name=class_name, encoding=encoding, check=partial(check_limits, chosen)
+        ):
             _note_weights(data, path)
             if workers == 1 or len(data) >= _ROWS_TO_RUN_ALONE:
                 collect(leave=0)
@@ -131,10 +125,6 @@ def measure_files(
                 running[path] = pool.submit(run, data, 1)
                 collect(leave=4 * workers)
         collect(leave=0)
-    if total and not results:
-        raise InputError(
-            "No file is within the size limits of these measures. Choose others with --measures."
-        )
     return results
 
 

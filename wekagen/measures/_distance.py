@@ -23,7 +23,7 @@ INDEX = 2**21 - 1
 LENGTH = ~INDEX
 FAR = 0x7FF0 << 48  # the key of an infinite distance
 
-_TILE = 512  # rows whose columns stay in the cache
+_TILE = 1024  # rows whose columns stay in the cache
 _BLOCK_CELLS = 2**17
 _WORK_PER_CALL = 2**30  # between chances to interrupt
 
@@ -51,9 +51,10 @@ def as_columns(points: Floats) -> Floats:
 
 
 @kernel
-def _term(difference: float, squared: bool) -> float:
-    size = difference * difference if squared else abs(difference)
-    return size if size < 1.0 else 1.0
+def _add(total: float, a: float, b: float, c: float, d: float) -> float:
+    """`total` plus four terms, each at most 1, in order."""
+    total = total + (a if a < 1.0 else 1.0) + (b if b < 1.0 else 1.0)
+    return total + (c if c < 1.0 else 1.0) + (d if d < 1.0 else 1.0)
 
 
 @kernel
@@ -69,14 +70,13 @@ def distances_to(
         out[k] = 0.0
     for j in range(0, len(columns), 4):
         a, b, c, d = source[j, i], source[j + 1, i], source[j + 2, i], source[j + 3, i]
-        for k in range(first, last):
-            out[k] = (
-                out[k]
-                + _term(columns[j, k] - a, squared)
-                + _term(columns[j + 1, k] - b, squared)
-                + _term(columns[j + 2, k] - c, squared)
-                + _term(columns[j + 3, k] - d, squared)
-            )
+        A, B, C, D = columns[j], columns[j + 1], columns[j + 2], columns[j + 3]
+        if squared:
+            for k in range(first, last):
+                out[k] = _add(out[k], (A[k] - a) ** 2, (B[k] - b) ** 2, (C[k] - c) ** 2, (D[k] - d) ** 2)
+        else:
+            for k in range(first, last):
+                out[k] = _add(out[k], abs(A[k] - a), abs(B[k] - b), abs(C[k] - c), abs(D[k] - d))
     for k in range(first, last):
         out[k] = snap(out[k])
 

@@ -12,14 +12,14 @@ from wekagen.dataset import Floats, Ints
 from wekagen.measures._distance import as_columns, scan
 from wekagen.measures._kernel import advance, below, kernel
 from wekagen.measures._measure import Limits, Measure
-from wekagen.measures._prepare import code, scale, scaled
+from wekagen.measures._prepare import code, coding, scale, scaled
 from wekagen.measures._trees import Grower, binned
 from wekagen.measures._workspace import Workspace, shared
 
 _FOLDS = 10
 _PREDICTIONS = 1_000  # cross-validation is repeated to give about this many
 _MAX_REPEATS = 10
-_FOREST_ROWS = 60_000  # a forest's trees see about this many in all
+_FOREST_ROWS = 45_000  # a forest's trees see about this many in all
 _FEWEST_TREES, _MOST_TREES = 50, 250
 _TREES_PER_TASK = 25
 _EPOCHS = 100
@@ -82,52 +82,43 @@ def _forest(work: Workspace) -> Floats:
 
 @shared
 def _linear(work: Workspace) -> Floats:
-    """One SVM for each pair of classes, on the columns that Weka's SMO would make."""
-    folds, members = _folds(work), work.members
-    columns = code(work, scaled(work), one_hot=True)
-    classes = [np.column_stack([columns.T[rows], np.ones(len(rows))]) for rows in members]
-    seed = int(work.random("linear").integers(2**62))
+    """A vote of one SVM for each pair of classes, on the columns that Weka's SMO would make."""
+    folds = _folds(work)
+    points = np.ones((work.rows, len(coding(work, True)[0]) + 1))  # the last column carries the bias
+    points[:, :-1] = code(work, scaled(work), one_hot=True).T
+    members, seed = work.members, int(work.random("linear").integers(2**62))
 
-    def duel(pair: tuple[int, int]) -> np.ndarray:
+    def fit(pair: tuple[int, int]) -> Floats:
         rows = np.concatenate([members[k] for k in pair])
-        points = np.ascontiguousarray(np.vstack([classes[k] for k in pair]))
-        points -= points.mean(axis=0)
-        points[:, -1] = 1.0  # the bias; on centred columns its penalty hardly matters
-        points[: len(members[pair[0]])] *= -1
-        margins = np.empty((len(folds), len(rows)))
-        scratch = np.empty(points.shape[1]), np.empty(len(rows)), np.empty(len(rows), np.int64)
-        _hold_out_svm(points, (points**2).sum(axis=1), folds.take(rows, axis=1), seed, margins, *scratch)
-        return margins > 0
+        signed = points[rows]
+        middle = signed[:, :-1].mean(axis=0)
+        signed[:, :-1] -= middle  # so that the penalty on the bias hardly matters
+        signed[: work.counts[pair[0]]] *= -1
+        planes = np.zeros((len(folds) * _FOLDS, points.shape[1]))
+        scratch = np.empty(len(rows)), np.empty(len(rows), np.int64)
+        _fit_folds(signed, (signed**2).sum(axis=1), folds.take(rows, axis=1), seed, planes, *scratch)
+        planes[:, -1] -= planes[:, :-1] @ middle
+        return planes
 
-    votes = np.zeros((len(folds), work.rows, work.classes))
-    outcomes = work.map(duel, work.pairs, cost=500 * work.rows * classes[0].shape[1])
-    for (a, b), right in zip(work.pairs, outcomes, strict=True):
-        parts = np.split(right, [len(members[a])], axis=1)
-        for own, other, won in ((a, b, parts[0]), (b, a, parts[1])):
-            votes[:, members[own], own] += won
-            votes[:, members[own], other] += ~won
-    return np.mean([_credit(some, work.y) for some in votes], axis=0)
+    runs = folds + _FOLDS * np.arange(len(folds))[:, None]
+    votes = np.zeros((work.classes, *folds.shape))
+    for (a, b), planes in zip(work.pairs, work.map(fit, work.pairs, cost=500 * points.size), strict=True):
+        second = np.take_along_axis(planes @ points.T, runs, axis=0) > 0
+        votes[a] += ~second
+        votes[b] += second
+    return np.mean([_credit(some, work.y) for some in votes.transpose(1, 2, 0)], axis=0)
 
 
 @kernel
-def _hold_out_svm(
-    signed: Floats,
-    norms: Floats,
-    folds: Ints,
-    state: int,
-    margins: Floats,
-    plane: Floats,
-    alpha: Floats,
-    active: Ints,
+def _fit_folds(
+    signed: Floats, norms: Floats, folds: Ints, state: int, planes: Floats, alpha: Floats, active: Ints
 ) -> None:
-    """Each row's margin under the SVM (C = 1) of the other folds; `signed` holds rows times their sign.
+    """For each repeat and fold, the SVM (C = 1) of the other folds. `signed` holds rows times their sign.
 
     Dual coordinate descent with shrinking (Hsieh et al. 2008).
     """
-    for run in range(len(folds) * _FOLDS):
-        repeat, fold = run // _FOLDS, run % _FOLDS
-        for j in range(len(plane)):
-            plane[j] = 0.0
+    for run in range(len(planes)):
+        repeat, fold, plane = run // _FOLDS, run % _FOLDS, planes[run]
         size = 0
         for i in range(len(signed)):
             alpha[i], active[size] = 0.0, i
@@ -159,9 +150,6 @@ def _hold_out_svm(
                 live, ceiling, floor = size, np.inf, -np.inf
             else:
                 break
-        for i in range(len(signed)):
-            if folds[repeat, i] == fold:
-                margins[repeat, i] = _dot(plane, signed, i)
 
 
 @kernel

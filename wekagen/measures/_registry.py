@@ -27,9 +27,7 @@ def _of_minority(measure: Measure, by_class: Callable[[Workspace], Any]) -> Meas
 
 
 _DEFAULT = [
-    measure
-    for module in (_overlap, _linear, _neighbourhood, _network, _shape)
-    for measure in module.MEASURES
+    measure for module in (_overlap, _linear, _neighbourhood, _network, _shape) for measure in module.MEASURES
 ]
 _BUILT_IN = {
     "default": _DEFAULT,
