@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-import wekagen
+import wekagen.io
 from tests.filters.samples import (
     CLEAN,
     EXAMPLE,

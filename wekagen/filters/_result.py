@@ -43,11 +43,17 @@ class FilterResult:
         return np.delete(np.arange(len(self.source)), self.removed)
 
     @cached_property
+    def label_sources(self) -> Ints:
+        """For each row of the input, a row that holds its new label: itself, unless it was relabelled."""
+        sources = np.arange(len(self.source))
+        sources[self.relabelled] = np.argmax(self.source.y == self.source.classes.index(self.minority))
+        return sources
+
+    @cached_property
     def data(self) -> Dataset:
         """The output, with the input's header, order, weights and values."""
         data = self.source.take(self.kept)  # a copy
-        rows = np.searchsorted(self.kept, self.relabelled)
-        data.values[rows, data.class_index] = data.classes.index(self.minority)
+        data.values[:, data.class_index] = self.source.values[self.label_sources[self.kept], data.class_index]
         provenance: dict[str, Any] = {"filtered": self._settings()}
         if self.source.provenance:  # its recipe and measures no longer describe these rows
             provenance["before_filtering"] = self.source.provenance

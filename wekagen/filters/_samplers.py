@@ -77,16 +77,12 @@ class _Sampler(BaseEstimator):
         result = self._decide(X, y)
         if isinstance(X, Dataset):
             return result.data
-        donors = np.arange(len(result.source))  # the row whose label each row gets
-        if len(result.relabelled):
-            donors[result.relabelled] = np.argmax(
-                result.source.y == result.source.classes.index(result.minority)
-            )
+        donors = result.label_sources[result.kept]
         rows = _safe_indexing(X.tocsr() if hasattr(X, "tocsr") else X, result.kept)
         if y is not None:
-            return rows, _take_labels(y, donors[result.kept], result.kept)
+            return rows, _take_labels(y, donors, result.kept)
         column = result.source.class_index
-        rows.isetitem(column, X.iloc[donors[result.kept], column].array)
+        rows.isetitem(column, X.iloc[donors, column].array)
         return rows
 
     def _decide(self, X: Any, y: Any) -> FilterResult:
