@@ -9,7 +9,7 @@ from wekagen.dataset import Attribute, Dataset
 
 
 class TreeShape(NamedTuple):
-    """The depth of each leaf and of each split (the root has 0), and the column of `X` that each split tests."""
+    """The depth of each leaf and split (the root has 0), and the column of `X` that a split tests."""
 
     leaf_depths: list[int]
     split_depths: list[int]

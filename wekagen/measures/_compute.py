@@ -101,7 +101,8 @@ def check_limits(measures: Names | None, data: Dataset) -> None:
     allowed = ",".join(measure.name for measure in chosen if measure not in refused)
     instead = f"Ask for the others with --measures {allowed}" if allowed else "Choose other measures"
     raise InputError(
-        f"The data has {sizes[kind]:,} {_SIZES[kind]}, over the limit of {limits}. {instead}, or {_SMALLER[kind]}."
+        f"The data has {sizes[kind]:,} {_SIZES[kind]}, over the limit of {limits}. "
+        f"{instead}, or {_SMALLER[kind]}."
     )
 
 

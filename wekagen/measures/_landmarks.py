@@ -172,7 +172,7 @@ def _nearest(work: Workspace) -> Floats:
     X, nominal = scale(work.data.X, work.data.nominal), work.data.nominal
     missing = np.isnan(X)
     gaps = missing.any(axis=0) & ~nominal
-    # From a number v to a missing cell is 0.5 + |v - 0.5|. Put 0.5 in the cell, and add the rest of the square.
+    # From a number v to a missing cell is 0.5 + |v - 0.5|. Put 0.5 there, and add the rest of the square.
     rest = np.where(missing[:, gaps], 0.5, np.abs(X[:, gaps] - 0.5) + 0.25)
     left, right = np.hstack([missing[:, gaps], rest]), np.hstack([rest, missing[:, gaps]]).T
     columns = as_columns(np.where(missing, np.where(nominal, -1.0 - np.arange(work.rows)[:, None], 0.5), X))

@@ -35,7 +35,7 @@ def _planes(work: Workspace) -> list[Floats]:
 
 @shared
 def _mistakes(work: Workspace, on_interpolated: bool) -> Floats:
-    """Entry [0, a, b] counts the points of class a that the plane against b gets wrong; [1, a, b] sums |f|."""
+    """Entry [0, a, b] counts the points of class a that the plane against b misses; [1, a, b] sums |f|."""
     if on_interpolated:
         classes = [code(work, interpolated(work)[rows]) for rows in work.members]
     else:

@@ -23,7 +23,7 @@ _RESIDUAL = 1e-12
 
 
 class Graph(NamedTuple):
-    """Each edge once: row i is joined to the earlier rows ``ends[starts[i]:starts[i + 1]]``, also in `bits`."""
+    """Row i is joined to the earlier rows ``ends[starts[i]:starts[i + 1]]``, also set in ``bits[i]``."""
 
     bits: Bits
     starts: Ints

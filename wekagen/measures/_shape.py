@@ -32,7 +32,8 @@ def _components(work: Workspace) -> int:
 
 def _c1(work: Workspace) -> float:
     # As a divergence from equal shares, it is exactly 0 for balanced classes.
-    return work.counts @ np.log(work.counts * work.classes / work.rows) / work.rows / math.log(work.classes)
+    divergence = float(work.counts @ np.log(work.counts * work.classes / work.rows)) / work.rows
+    return divergence / math.log(work.classes)
 
 
 def _c2(work: Workspace) -> float:

@@ -26,6 +26,8 @@ _START, _STOP, _DEPTH, _BRANCH, _COLUMN, _CUT, _CHILD, _CHILDREN = range(8)
 _FIELDS = 8
 # The fields of a candidate split. A negative gain marks one that is not allowed.
 _GAIN, _RATIO, _AT = range(3)
+# The rows of the tally: the classes in a node, and the rows of each on the left of a cut.
+_PRESENT, _LEFT = range(2)
 
 
 class Binned(NamedTuple):
@@ -52,7 +54,7 @@ def binned(work: Workspace) -> Binned:
     for j in np.flatnonzero(crowded & work.data.nominal):  # the rarest values share the last bin
         codes = columns[j].astype(np.int64)
         bins[j] = np.minimum((-np.bincount(codes)).argsort(kind="stable").argsort()[codes], _BINS - 1)
-    counts = np.arange(n + 1)
+    counts = np.arange(n + 1.0)
     return Binned(bins, work.data.nominal, work.y, counts * np.log2(np.maximum(counts, 1)))
 
 
@@ -130,7 +132,6 @@ def _grow(
 ) -> int:
     """Fill `nodes` and their class `counts`, parents before children, and return how many there are."""
     classes, columns = counts.shape[1], len(bins)
-    present, left = tally[0], tally[1]
     nodes[0, _START], nodes[0, _STOP], nodes[0, _DEPTH] = 0, len(rows), 0
     size, node = 1, -1
     while node + 1 < size:
@@ -144,14 +145,15 @@ def _grow(
         kinds, total, before = 0, 0, 0.0
         for k in range(classes):
             if counts[node, k]:
-                present[kinds] = k
+                tally[_PRESENT, kinds] = k
                 kinds += 1
                 total += counts[node, k]
                 before -= entropy[counts[node, k]]
         if kinds < 2 or nodes[node, _DEPTH] >= depth:
             continue
         before += entropy[total]
-        least = min(max(0.1 * total / classes, float(_MIN_LEAF)), 25.0) if c45 else 1.0
+        least_branch = _MIN_LEAF if c45 else 1
+        least_side = min(max(0.1 * total / classes, float(_MIN_LEAF)), 25.0) if c45 else 1.0
 
         tried, allowed, gains, gained = 0, 0, 0.0, False
         while tried < columns and (tried < tries or not gained):
@@ -165,39 +167,10 @@ def _grow(
                 b = bins[j, row]
                 histogram[b, np.uint64(y[row])] += weights[row]
                 occupied[b >> 6] |= np.uint64(1 << (b & 63))
-            for c in range(kinds):
-                left[c] = 0
-            # `after` is the entropy that the split leaves, and `spread` that of its branch sizes.
-            after, spread = (0.0, 0.0) if nominal[j] else (np.inf, 0.0)
-            seen, choices, previous, cut = 0, 0, 0, 0
-            for w in range(len(occupied)):
-                word, occupied[w] = occupied[w], 0
-                while word:
-                    at = 64 * w + lowest_bit(word)
-                    word &= word - np.uint64(1)
-                    held, inner = 0, 0.0
-                    for c in range(np.uint64(kinds)):
-                        own = np.uint64(present[c])
-                        count, histogram[np.uint64(at), own] = histogram[np.uint64(at), own], 0
-                        if nominal[j]:
-                            inner += entropy[count]
-                        else:
-                            inner += (
-                                entropy[np.uint64(left[c])] + entropy[np.uint64(counts[node, own] - left[c])]
-                            )
-                        left[c] += count
-                        held += count
-                    if nominal[j]:
-                        after += entropy[held] - inner
-                        spread += entropy[held]
-                        choices += held >= (_MIN_LEAF if c45 else 1)
-                    elif seen >= least and total - seen >= least:
-                        choices += 1
-                        sides = entropy[np.uint64(seen)] + entropy[np.uint64(total - seen)]
-                        if sides - inner < after - _TINY:
-                            after, spread, cut = sides - inner, sides, (previous + at) >> 1
-                    seen += held
-                    previous = at
+            least = least_branch if nominal[j] else least_side
+            after, spread, choices, cut = _sweep(
+                histogram, occupied, nominal[j], counts, node, tally, kinds, total, least, entropy
+            )
             gain = -1.0
             if nominal[j]:
                 gain = abs(before - after) if choices >= 2 else -1.0
@@ -229,6 +202,65 @@ def _grow(
 
 
 @kernel
+def _sweep(
+    histogram: Any,
+    occupied: Any,
+    is_nominal: bool,
+    counts: Any,
+    node: int,
+    tally: Ints,
+    kinds: int,
+    total: int,
+    least: float,
+    entropy: Floats,
+) -> tuple[float, float, int, int]:
+    """Find the best split in a column's histogram, and empty the histogram.
+
+    Returns the entropy that the split leaves, the sum of n·log2(n) over its branches, how many cuts or
+    branches hold `least` rows, and the last bin on the left.
+    """
+    for c in range(kinds):
+        tally[_LEFT, c] = 0
+    after, spread = (0.0, 0.0) if is_nominal else (np.inf, 0.0)
+    seen, choices, previous, cut = 0, 0, 0, 0
+    for w in range(len(occupied)):
+        word, occupied[w] = occupied[w], 0
+        while word:
+            at = 64 * w + lowest_bit(word)
+            word &= word - np.uint64(1)
+            held, inner = 0, 0.0
+            for c in range(np.uint64(kinds)):
+                own = np.uint64(tally[_PRESENT, c])
+                count, histogram[np.uint64(at), own] = histogram[np.uint64(at), own], 0
+                if is_nominal:
+                    inner += entropy[count]
+                else:
+                    inner += (
+                        entropy[np.uint64(tally[_LEFT, c])]
+                        + entropy[np.uint64(counts[node, own] - tally[_LEFT, c])]
+                    )
+                tally[_LEFT, c] += count
+                held += count
+            if is_nominal:
+                after += entropy[held] - inner
+                spread += entropy[held]
+                choices += held >= least
+            elif seen >= least and total - seen >= least:
+                choices += 1
+                sides = entropy[np.uint64(seen)] + entropy[np.uint64(total - seen)]
+                if sides - inner < after - _TINY:
+                    after, spread, cut = sides - inner, sides, (previous + at) >> 1
+            seen += held
+            previous = at
+    return after, spread, choices, cut
+
+
+@kernel
+def _branch(value: int, is_nominal: bool, cut: int) -> Any:
+    return np.int64(value) if is_nominal else np.int64(value > cut)
+
+
+@kernel
 def _divide(
     bins: Any, is_nominal: bool, rows: Ints, nodes: Ints, node: int, spare: Ints, places: Ints
 ) -> int:
@@ -237,7 +269,7 @@ def _divide(
     last = 0
     for r in range(start, stop):
         spare[r] = rows[r]
-        branch = np.int64(bins[rows[r]]) if is_nominal else np.int64(bins[rows[r]] > cut)
+        branch = _branch(bins[rows[r]], is_nominal, cut)
         places[branch] += 1
         last = max(last, branch)
     place = start
@@ -249,7 +281,7 @@ def _divide(
             place += held
             size += 1
     for r in range(start, stop):
-        branch = np.int64(bins[spare[r]]) if is_nominal else np.int64(bins[spare[r]] > cut)
+        branch = _branch(bins[spare[r]], is_nominal, cut)
         rows[places[branch]] = spare[r]
         places[branch] += 1
     for branch in range(last + 1):
