@@ -37,7 +37,7 @@ def resample(peer: str, train: Dataset, seed: int) -> Dataset:
     scaler = MinMaxScaler().fit(filled)
     X = np.where(nominal, np.nan_to_num(train.X, nan=-1), scaler.transform(filled))
     if peer == "SMOTE":
-        kind = SMOTEN if nominal.all() else partial(SMOTENC, nominal) if nominal.any() else SMOTE
+        kind = SMOTEN if nominal.all() else partial(SMOTENC, nominal.tolist()) if nominal.any() else SMOTE
         neighbours = min(5, train.class_counts[train.class_counts > 0].min() - 1)
         rows, y = kind(k_neighbors=int(neighbours), random_state=seed).fit_resample(X, train.y)
         new = np.where(nominal, np.where(rows < 0, np.nan, rows), scaler.inverse_transform(rows))[len(X) :]

@@ -13,8 +13,9 @@ _NO_DISPLAY = 3  # as in Launcher.java
 def run_explorer(arff: Path | None = None) -> None:
     """Show Explorer, with our filters and the user's Weka packages, until its window is closed."""
     home = java_home(desktop=True)
-    command = [home / "bin" / "java", *jvm_flags(home), "-cp", os.pathsep.join(map(str, class_path()))]
-    status = subprocess.run([*command, "wekagen.explorer.Launcher", *([arff] if arff else [])]).returncode
+    command = [str(home / "bin" / "java"), *jvm_flags(home), "-cp", os.pathsep.join(map(str, class_path()))]
+    command += ["wekagen.explorer.Launcher", *([str(arff)] if arff else [])]
+    status = subprocess.run(command).returncode
     if status == _NO_DISPLAY:
         raise WekagenError(
             "Explorer cannot open a window here. Run it on a desktop (over SSH, use ssh -X), "

@@ -24,7 +24,7 @@ def package_zip() -> bytes:
         "Description": "The supervised instance filters PositiveRegion, CleanBoundaryMinority and "
         "RelabelBoundaryMinority, after Goya-Jorge, Galpert and Enriquez-Rodriguez (2015).",
         "PackageURL": "file:wekagen.zip",
-        "Depends": "weka (>=3.8.0)",
+        "Depends": "weka (>=3.8.3)",
     }
     members = {
         "Description.props": "".join(f"{key}={value}\n" for key, value in description.items()).encode(),

@@ -107,7 +107,7 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
 
   @OptionMetadata(
       displayName = "minority",
-      description = "The label of the minority class. With auto (the default), the class with the fewest rows.",
+      description = "The minority's label, or auto (the default) for the class with the fewest rows.",
       commandLineParamName = "minority",
       commandLineParamSynopsis = "-minority <auto|label>",
       displayOrder = 3)
@@ -127,7 +127,7 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
       try {
         similarity = Similarity.valueOf(named.toLowerCase(Locale.ROOT));
       } catch (IllegalArgumentException error) {
-        throw new IllegalArgumentException("-similarity must be dice, cosine or jaccard, not '" + named + "'.");
+        throw new IllegalArgumentException("-similarity is dice, cosine or jaccard, not '" + named + "'.");
       }
     }
     Utils.checkForRemainingOptions(options);
@@ -212,7 +212,7 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
       text.append("\n  " + label + (c == boundary.minority ? " (minority): " : ": ") + caught[c] + " of ");
       text.append(before[c] + (boundary.relabels() ? " rows relabelled" : " rows removed"));
       if (caught[c] > 0 && caught[c] == before[c]) {
-        System.err.println(name + " emptied the class '" + label + "'. Raise -threshold or leave it at auto.");
+        System.err.println(name + " emptied the class '" + label + "'. Raise -threshold or use auto.");
       }
     }
     thresholdUsed = boundary.threshold;
