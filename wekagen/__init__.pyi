@@ -1,5 +1,7 @@
+from .api._cover import cover as cover
 from .api._evaluate import evaluate as evaluate
 from .api._filter import apply_filter as apply_filter
+from .api._generate import generate as generate
 from .api._measure import measure as measure
 from .api._measure import measure_files as measure_files
 from .api._weka import explore as explore

@@ -9,8 +9,10 @@ from typing import NoReturn
 
 import click
 
+from wekagen.cli._cover import cover
 from wekagen.cli._evaluate import evaluate
 from wekagen.cli._filter import filter_command
+from wekagen.cli._generate import generate
 from wekagen.cli._measure import measure
 from wekagen.cli._weka import explore, weka_package
 from wekagen.errors import WekagenError
@@ -27,6 +29,8 @@ cli.add_command(filter_command)
 cli.add_command(explore)
 cli.add_command(weka_package)
 cli.add_command(measure)
+cli.add_command(generate)
+cli.add_command(cover)
 
 
 def main() -> NoReturn:

@@ -1,13 +1,17 @@
 """Data sets to order.
 
-A `Recipe` names a family of concepts and its meta-parameters, and `make` turns it into a data set.
+A `Recipe` names a family of concepts and its meta-parameters, and `make` turns it into a data set; `derive`
+applies the same meta-parameters to real data. Three searches bring data to a `Target` on any measures:
+
+- `shape` tunes the distribution and then moves single rows,
+- `select` keeps a subset of a source's rows (EMOGen),
+- `evolve` breeds whole data sets (Zabashta and Filchenkov 2017).
+
+Each returns a `Generated`: the data, measured afresh and checked by the guards. `cover_by_map` and
+`cover_by_emogen` fill the cells of a `Grid` instead. Budgets count evaluations, so a seed fixes the result.
 """
 
-from wekagen.generators._make import make
-from wekagen.generators._random import random_recipe
-from wekagen.generators._recipe import FAMILIES, Recipe
-from wekagen.generators._result import Generated
-from wekagen.generators._shape import shape
-from wekagen.generators._target import Target
+import lazy_loader
 
-__all__ = ["FAMILIES", "Generated", "Recipe", "Target", "make", "random_recipe", "shape"]
+# Lazily, so that making a recipe's data loads neither the measures nor their compiler.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -17,28 +17,31 @@ def command(options: Mapping[str, Any], *, name: str = "generate", output: str =
     for key, value in options.items():
         if value is None or value is False:
             continue
-        words.append("--" + _RENAMED.get(key, key).replace("_", "-"))
+        flag = "--" + _RENAMED.get(key, key).replace("_", "-")
+        if key == "source" and isinstance(value, list):
+            words += [word for path in value for word in (flag, path)]
+            continue
+        words.append(flag)
         if isinstance(value, Mapping):
             words.append(",".join(f"{measure}={goal}" for measure, goal in value.items()))
         elif isinstance(value, tuple | list):
-            words.append(",".join(map(str, value)))
+            words.append(",".join(map(str, value)) or "none")
         elif value is not True:
             words.append(str(value))
     return shlex.join([*words, "-o", output])
 
 
+def family_of(source: Recipe | Dataset) -> str:
+    """A recipe's family, or a real data set's name: its descendants are not independent of each other."""
+    return source.family if isinstance(source, Recipe) else str(source.provenance.get("family", source.name))
+
+
 def lineage(
     source: Recipe | Dataset, origin: Mapping[str, Any] | None, settings: Mapping[str, Any]
 ) -> dict[str, Any]:
-    """The ``family`` and ``command`` of a search with these `settings` from `source`.
-
-    The family of data that descends from real data is that data's name: such sets share rows, so they are
-    not independent of each other.
-    """
-    if isinstance(source, Recipe):
-        return {"family": source.family, "command": command({**source.options, **settings})}
-    origin = {"source": f"{safe_name(source.name)}.arff"} if origin is None else origin
-    return {
-        "family": source.provenance.get("family", source.name),
-        "command": command({**origin, **settings}),
-    }
+    """The ``family`` and ``command`` of a search with these `settings` from `source`."""
+    if origin is None:
+        origin = (
+            source.options if isinstance(source, Recipe) else {"source": f"{safe_name(source.name)}.arff"}
+        )
+    return {"family": family_of(source), "command": command({**origin, **settings})}

@@ -107,7 +107,9 @@ def _moments(points: Floats, nominal: Mask, y: Ints) -> Moments:
     counted = np.ones(size, bool)
     counted[slots.min(axis=0)[np.flatnonzero(nominal)[1:]]] = False  # as the measures code nominal values
     squares = np.bincount(slots.ravel(), amounts.ravel() ** 2, size)
-    return Moments(first, nominal, counted, counts, sums.reshape(-1, size), squares)
+    return Moments(
+        first, nominal, counted, counts, sums.reshape(-1, size).astype(float), squares.astype(float)
+    )
 
 
 @kernel
@@ -122,7 +124,7 @@ def _find_near(y: Ints, i: int, absent: int, reach: Floats, near: Near) -> None:
     for side in range(2):
         distance[side, i], row[side, i] = np.inf, -1
     for j in range(len(y)):
-        side = np.int64(y[j] != y[i])
+        side = int(y[j] != y[i])
         if reach[j] < distance[side, i] and j != i and j != absent:
             distance[side, i], row[side, i] = reach[j], j
 
@@ -147,11 +149,11 @@ def respan(state: State) -> float:
     link, to = np.empty(len(y)), np.empty(len(y), np.int64)  # a row inside the tree has link -1
     for i in range(len(y)):
         link[i] = np.inf
-    new = np.int64(0)
+    new = 0
     for edge in range(len(y)):
         _reach(columns, columns, new, reach)
         _find_near(y, new, new, reach, near)
-        link[new], best = -1.0, np.int64(-1)
+        link[new], best = -1.0, -1
         for j in range(len(y)):
             if reach[j] < link[j]:
                 link[j], to[j] = reach[j], new
@@ -295,7 +297,7 @@ def _near_with(state: State, v: int, near: Near) -> None:
     for i in range(len(y)):
         for side in range(2):
             near.distance[side, i], near.row[side, i] = distance[side, i], row[side, i]
-        side = np.int64(y[i] != y[v])
+        side = int(y[i] != y[v])
         if reach[i] < distance[side, i] or (reach[i] == distance[side, i] and v < row[side, i]):
             near.distance[side, i], near.row[side, i] = reach[i], v
     _find_near(y, v, v, reach, near)

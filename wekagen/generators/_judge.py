@@ -1,11 +1,10 @@
 """`Judge`: measures a search's candidates, within a budget."""
 
-import math
 import time
-from typing import Self
+from typing import Any, Self
 
 from wekagen.dataset import Dataset
-from wekagen.errors import InputError, check_count, check_number
+from wekagen.errors import InputError, check_count
 from wekagen.generators._guards import chance_ceiling
 from wekagen.generators._target import Target, Values
 from wekagen.measures import check_limits, compute, resolve
@@ -41,15 +40,14 @@ class Judge:
         seconds: float | None = None,
     ) -> None:
         check_count("evaluations", evaluations, 1)
-        if seconds is not None:
-            check_number("seconds", seconds, 0, math.inf)
         self.target = target
         self.evaluations = evaluations
         self.anti_learning = anti_learning
         self.used = 0
         self._measures = resolve([*target.measures, "N3"] if not anti_learning else target.measures)
         self._started, self._seconds = time.monotonic(), seconds
-        self._bar = progress_bar("Searching", evaluations, show=True, unit=" data sets") if progress else None
+        total, unit = (evaluations, " data sets") if seconds is None else (100, "%")
+        self._bar = progress_bar("Searching", total, show=True, unit=unit) if progress else None
 
     def __enter__(self) -> Self:
         return self
@@ -63,13 +61,22 @@ class Judge:
         """The share of the budget that is gone."""
         if self._seconds is None:
             return self.used / self.evaluations
-        return max(self.used / self.evaluations, (time.monotonic() - self._started) / (self._seconds or 1e-9))
+        return max(self.used / self.evaluations, (time.monotonic() - self._started) / self._seconds)
 
-    def count(self) -> None:
-        """Spend one evaluation."""
-        self.used += 1
-        if self._bar is not None and self.used <= self.evaluations:
-            self._bar.update()
+    @property
+    def settings(self) -> dict[str, Any]:
+        """The options of ``wekagen generate`` that it stands for."""
+        return {
+            "evaluations": self.evaluations,
+            "tolerance": self.target.tolerance,
+            "anti_learning": self.anti_learning,
+        }
+
+    def count(self, evaluations: int = 1) -> None:
+        """Spend evaluations."""
+        self.used += evaluations
+        if self._bar is not None:
+            self._bar.update(min(round(self.spent * self._bar.total), self._bar.total) - self._bar.n)
 
     def measure(self, data: Dataset) -> Values:
         self.count()

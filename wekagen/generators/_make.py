@@ -59,8 +59,9 @@ def relabelled(rng: Generator, labels: Ints, classes: int, share: float) -> Ints
 
 
 def blank(rng: Generator, X: Floats, share: float) -> None:
-    """Make exactly that share of the cells of `X` missing."""
-    X.flat[rng.choice(X.size, round(share * X.size), replace=False)] = np.nan
+    """Remove cells of `X` until exactly that share is missing."""
+    known = np.flatnonzero(~np.isnan(X))
+    X.flat[rng.choice(known, max(0, round(share * X.size) - X.size + len(known)), replace=False)] = np.nan
 
 
 def _with_extras(rng: Generator, recipe: Recipe, points: Floats) -> Floats:

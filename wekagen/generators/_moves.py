@@ -28,8 +28,8 @@ class Room(NamedTuple):
     grid, starts
         Attribute j takes the ascending values ``grid[starts[j]:starts[j + 1]]``.
     pinned
-        The cells that stay: missing ones, and one holder of each extreme and each nominal value, so that
-        scaling and coding stay as they are.
+        The cells that stay: missing ones, those of rows with a noisy label, and one holder of each extreme
+        and each nominal value, so that scaling and coding stay as they are.
     home, edited
         Where each row began, and whether it has left.
     gap
@@ -103,6 +103,31 @@ class Mover:
             return reached and not self._ties_matter
         return reached
 
+    def stretch(self, rng: Generator) -> bool:
+        """Move one class's outermost value on some attribute further out, into the other classes' range."""
+        state, room = self.state, self.room
+        columns = state.columns[: len(room.starts) - 1]
+        signed = np.vstack([columns, -columns])  # so that every end is an upper one
+        tops = np.array([signed[:, state.y == k].max(axis=1) for k in range(len(state.moments.counts))])
+        beyond = (signed > tops.min(axis=0)[:, None]) & ~np.tile(state.moments.nominal, 2)[:, None]
+        if not beyond.any():
+            return False
+        end = rng.choice(len(signed), p=beyond.sum(axis=1) / beyond.sum())
+        j, members = end % len(columns), np.flatnonzero(state.y == tops[:, end].argmin())
+        v = members[signed[end, members].argmax()]
+        full = room.edited.sum() >= room.most_edited and not room.edited[v]
+        if full or room.pinned[j, v] or not lift(state, v):
+            return False
+        further = np.sort(signed[end, beyond[end]])
+        wanted = abs(further[int(len(further) * min(2 * rng.random(), 0.999))])
+        state.point[:, 0] = state.columns[:, v]
+        state.point[j, 0] = _nearest_value(room.grid, room.starts[j], room.starts[j + 1] - 1, wanted)
+        if try_at(state, v) < room.gap:
+            return False
+        settle(state, v)
+        room.edited[v] = True
+        return True
+
     def copy(self) -> Self:
         twin = copy.copy(self)
         twin.state = copy.deepcopy(self.state)
@@ -140,6 +165,7 @@ def _pinned(data: Dataset) -> Mask:
         known = np.flatnonzero(~pinned[j])
         holders = known[np.unique(column[known], return_index=True)[1]]
         pinned[j, holders if data.nominal[j] or len(holders) < 2 else holders[[0, -1]]] = True
+    pinned[:, np.isin(np.arange(len(data)), data.provenance.get("noisy_rows", ()))] = True
     return pinned
 
 
@@ -230,7 +256,7 @@ def _anneal(
                 away |= state.point[j, 0] != room.home[j, v]
             if try_at(state, v) < room.gap:
                 continue
-            bar = loss - heat * np.log(1 - draws[t, 3]) - toll * (np.int64(away) - np.int64(room.edited[v]))
+            bar = loss - heat * np.log(1 - draws[t, 3]) - toll * (int(away) - int(room.edited[v]))
             if _loss(state.values, aim) > bar:
                 continue
             _copy_point(state.columns, v, before)
@@ -243,6 +269,6 @@ def _anneal(
                     try_at(state, v)
                     settle(state, v)
                     continue
-            edited += np.int64(away) - np.int64(room.edited[v])
+            edited += int(away) - int(room.edited[v])
             loss, room.edited[v] = _loss(state.values, aim), away
     return loss == 0

@@ -78,7 +78,7 @@ def crossed(rng: Generator, mother: Table, father: Table) -> tuple[Table, Table]
         father = father[1], father[0]
     joined = []
     for left, right in zip(mother, father, strict=True):
-        rows = int(rng.integers(*sorted((len(left), len(right))), endpoint=True))
+        rows = int(rng.integers(min(len(left), len(right)), max(len(left), len(right)), endpoint=True))
         joined.append(np.hstack([with_rows(rng, left, rows), rng.permutation(with_rows(rng, right, rows))]))
     columns = rng.permutation(joined[0].shape[1])
     some, others = np.split(columns, [rng.integers(1, len(columns))])

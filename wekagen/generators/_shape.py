@@ -58,7 +58,7 @@ def shape(
         data set of another recipe, and its command says which.
     evaluations : int, optional
         The most data sets to measure in full. By default 200 for F1, N1, N2 and N3, which are also
-        followed incrementally, and otherwise 2,400; fewer above 700 rows.
+        followed incrementally, and otherwise 1,800; fewer above 700 rows.
     edit_share : float, optional
         The largest share of rows that polishing may move; 0.2 by default.
     tune : names, optional
@@ -69,7 +69,7 @@ def shape(
         Allow data on which nearest neighbours do worse than chance.
     progress : bool
     origin : mapping, optional
-        The options of ``wekagen generate`` that gave a Dataset `source`, for the recorded command.
+        The options of ``wekagen generate`` that gave `source`, for the recorded command.
     """
     target = Target.of(target, tolerance)
     seed = (source.seed if isinstance(source, Recipe) else 1) if seed is None else seed
@@ -83,7 +83,7 @@ def shape(
     check_searchable(target, start)
     incremental = target.goals.keys() <= set(TRACKED)
     if evaluations is None:
-        evaluations = round((200 if incremental else 2400) * np.clip(700 / len(start), 0.25, 1))
+        evaluations = round((200 if incremental else 1800) * np.clip(700 / len(start), 0.25, 1))
 
     rng = np.random.default_rng([seed, 2])
     enough = target.tolerance / 2 if not edit_share else 0.012 if incremental else 0.004
@@ -98,13 +98,6 @@ def shape(
 
     notes = {"method": "shape", "knobs": space.knobs(tuned.position), "edited_rows": edited}
     if edit_share or not isinstance(source, Recipe):
-        settings = {
-            "target": target.goals,
-            "tune": list(space.dials) or "none",
-            "evaluations": evaluations,
-            "edit_share": edit_share,
-            "tolerance": target.tolerance,
-            "anti_learning": anti_learning,
-        }
-        notes |= lineage(source, origin, settings | {"seed": seed})
+        settings = {"target": target.goals, "tune": list(space.dials), "edit_share": edit_share}
+        notes |= lineage(source, origin, {**settings, **judge.settings, "seed": seed})
     return assess(data, target, notes, seed=seed, spacing=spacing)

@@ -124,7 +124,10 @@ class DataSpace(Space):
         super().__init__(dict.fromkeys(dials, 0.0), dials, dials if tune is None else tune)
         rng = np.random.default_rng([seed, 1])
         self._source = source
-        labels = np.unique(source.y, return_inverse=True)[1]
+        truth = source.y.copy()  # a row with a noisy label moves with its true class
+        if "true_codes" in source.provenance:
+            truth[source.provenance["noisy_rows"]] = source.provenance["true_codes"]
+        labels = np.unique(truth, return_inverse=True)[1]
         classes = labels.max() + 1
         scores = np.zeros(source.X.shape)
         self._ladders = []

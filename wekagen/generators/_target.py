@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -16,6 +17,8 @@ TargetLike = str | Mapping[str, Any]
 
 TOLERANCE = 0.01
 UNDEFINED = 2.0  # the residual of a measure that has no value
+
+_OPEN_ENDED_WEIGHT = 0.1
 
 # The first never exceeds the second, for the reason given.
 _ORDERED = (
@@ -75,10 +78,16 @@ class Target:
         """Each value minus its goal, in the units of `tolerance`."""
         return np.array([_residual(m, self.goals[m.name], values[m.name]) for m in self.measures])
 
+    @cached_property
+    def weights(self) -> Floats:
+        """A goal that is a number comes first: "min" and "max" get what freedom it leaves."""
+        open_ended = np.array([isinstance(goal, str) for goal in self.goals.values()])
+        return np.where(open_ended & ~open_ended.all(), _OPEN_ENDED_WEIGHT, 1.0)
+
     def loss(self, values: Values) -> float:
         """The mean miss, with some extra weight on the worst."""
         misses = np.abs(self.residuals(values))
-        return float(misses.mean() + np.sqrt((misses**2).mean())) / 2
+        return float((self.weights * misses).mean() + np.sqrt((self.weights**4 * misses**2).mean())) / 2
 
     def missed(self, values: Values, rows: int) -> list[str]:
         """The measures that are off their goal. A share of `rows` rows can be no nearer than half a row."""

@@ -70,7 +70,7 @@ class Tuner:
         if not self._losses or loss < self.best.loss:
             self.best: Candidate = Candidate(inside, data, values, loss)
         self._positions.append(inside)
-        self._residuals.append(self._judge.target.residuals(values))
+        self._residuals.append(self._judge.target.weights * self._judge.target.residuals(values))
         self._losses.append(loss)
         return loss + 0.05 * ((position - inside) ** 2).sum()
 

@@ -1,0 +1,143 @@
+"""Evolving whole two-class data sets towards a target."""
+
+import logging
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from wekagen.dataset import Attribute, Dataset
+from wekagen.errors import InputError, check_count, unknown
+from wekagen.generators._command import command
+from wekagen.generators._genetic import SETTINGS, Scored, genetic_search
+from wekagen.generators._guards import MIN_CLASS_ROWS, MIN_ROWS, Spacing
+from wekagen.generators._incremental import nearest_distances
+from wekagen.generators._judge import Judge, check_searchable
+from wekagen.generators._make import make
+from wekagen.generators._operators import MAX_CLASS_ROWS, Table, with_columns, with_rows
+from wekagen.generators._random import random_recipe
+from wekagen.generators._recipe import Recipe, apportion, class_counts
+from wekagen.generators._result import Generated, assess
+from wekagen.generators._target import Target, TargetLike
+
+EVALUATIONS = 2000
+
+_RANDOM_POPULATION = 40
+_LARGEST_VALUE = 1e50  # so that fourth moments stay finite
+_MOST_DUPLICATES = 0.05
+_CLASS = Attribute("class", "nominal", ("c1", "c2"))
+
+log = logging.getLogger("wekagen")
+
+
+def as_table(data: Dataset) -> Table:
+    """Two-class data as real matrices: nominal values as their codes, missing cells as the column mean."""
+    known = ~np.isnan(data.X)
+    X = np.where(known, data.X, np.nansum(data.X, axis=0) / np.maximum(known.sum(axis=0), 1))
+    first, second = np.flatnonzero(data.class_counts)
+    return X[data.y == first], X[data.y == second]
+
+
+def from_table(table: Table) -> Dataset | None:
+    """The data set of a table, its classes evenly interleaved; None if a formula overflowed."""
+    X, sizes = np.vstack(table), [len(block) for block in table]
+    if not np.abs(X).max() < _LARGEST_VALUE:
+        return None
+    order = np.argsort(np.concatenate([np.arange(size) / size for size in sizes]), kind="stable")
+    features = [Attribute(f"x{j + 1}") for j in range(X.shape[1])]
+    return Dataset.from_codes(X[order], np.repeat([0, 1], sizes)[order], features, _CLASS, name="evolved")
+
+
+def evolve(
+    population: Sequence[Dataset] | None,
+    target: TargetLike | Target,
+    *,
+    seed: int = 1,
+    evaluations: int | None = None,
+    setting: str = "focused",
+    rows: int | None = None,
+    attributes: int | None = None,
+    minority: float | None = None,
+    tolerance: float | None = None,
+    anti_learning: bool = False,
+    progress: bool = False,
+    origin: Mapping[str, Any] | None = None,
+) -> Generated:
+    """Breed a numeric two-class data set from a population (Zabashta and Filchenkov 2017).
+
+    Parameters
+    ----------
+    population : sequence of Dataset, optional
+        Usable data sets; those without exactly two classes are passed over. By default, 40 random recipes.
+    evaluations : int, optional
+        The number of new data sets; 2,000 by default.
+    setting : {"focused", "paper"}
+    rows, attributes, minority : optional
+        What is given is held exactly. The rest is left to the search.
+    target, seed, tolerance, anti_learning, progress, origin
+        See `shape`.
+    """
+    target = Target.of(target, tolerance)
+    evaluations = EVALUATIONS if evaluations is None else evaluations
+    if setting not in SETTINGS:
+        raise unknown("setting", setting, SETTINGS)
+    sizes: dict[str, Any] = {"rows": rows, "attributes": attributes, "minority": minority}
+    check_count("seed", seed, 0)
+    check_searchable(target, make(Recipe(**{name: size for name, size in sizes.items() if size is not None})))
+    rng = np.random.default_rng([seed, 3])
+    if population is None:
+        population = [make(random_recipe(rng, classes=2)) for _ in range(_RANDOM_POPULATION)]
+    tables = [as_table(data) for data in population if np.count_nonzero(data.class_counts) == 2]
+    if not tables:
+        raise InputError("The method evolve needs data sets of two classes. Use --method shape or select.")
+    if len(tables) < len(population):
+        log.warning("Passed over %d data set(s) of more than two classes.", len(population) - len(tables))
+
+    def repair(table: Table) -> Table:
+        counts = np.minimum([len(block) for block in table], MAX_CLASS_ROWS)
+        total = rows or max(MIN_ROWS, counts.sum())
+        if minority is None:
+            floor = min(MIN_CLASS_ROWS, total // 2)
+            counts = apportion(total, counts).clip(floor, total - floor)
+        else:
+            total = rows or max(total, math.ceil(MIN_CLASS_ROWS / minority))
+            counts = class_counts(total, 2, minority)[np.argsort(counts, kind="stable")]
+        table = with_rows(rng, table[0], counts[0]), with_rows(rng, table[1], counts[1])
+        return with_columns(rng, table, attributes) if attributes else table
+
+    with Judge(target, evaluations, anti_learning=anti_learning, progress=progress) as judge:
+
+        def error(table: Table, bound: float) -> float:
+            if (data := from_table(table)) is None:
+                return math.inf
+            values = judge.measure(data)
+            if any(values[name] is None for name in target.goals):
+                return math.inf
+            distance = float(np.linalg.norm(target.weights * target.residuals(values)))
+            if distance > bound:
+                return distance
+            faults = judge.violation(data, values) + max(
+                0, np.mean(nearest_distances(data) == 0) - _MOST_DUPLICATES
+            )
+            return distance + (1 + faults if faults else 0)
+
+        start = [Scored(error(table, math.inf), table) for table in map(repair, tables)]
+        best = genetic_search(
+            rng,
+            start,
+            error,
+            evaluations,
+            setting=setting,
+            enough=target.tolerance / 5 * target.weights.min(),
+            repair=repair,
+        )
+    data = from_table(best.table)
+    if data is None:
+        raise InputError(f"Every data set holds values beyond {_LARGEST_VALUE:g}. Rescale them.")
+    options = {"method": "evolve", "target": target.goals, "setting": setting, **sizes, "seed": seed}
+    options |= judge.settings
+    notes = {"family": "evolved", "method": "evolve", "command": command({**(origin or {}), **options})}
+    no_twins = Spacing(gap=np.finfo(float).tiny, crowded=0.0)
+    return assess(replace(data, name=f"evolved-{seed}"), target, notes, seed=seed, spacing=no_twins)
