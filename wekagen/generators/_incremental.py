@@ -137,8 +137,8 @@ def border_share(y: Ints, tree: Tree) -> float:
         border[i] = 0
     for end in range(len(tree.ends)):
         border[tree.ends[end]] |= y[tree.ends[end]] != y[tree.ends[end ^ 1]]
-    for flag in border:
-        total += flag
+    for i in range(len(y)):
+        total += int(border[i])
     return total / len(y)
 
 

@@ -53,9 +53,10 @@ class Warp:
         steps[1:] = rng.permuted(steps[1:], axis=0)
         order = np.lexsort((rng.random(len(labels)), labels))
         start = np.searchsorted(labels[order], labels[order])
-        size = rng.integers(10, 31)
+        size = int(rng.integers(10, 31))
         leader = np.empty_like(order)
-        leader[order] = order[start + (np.arange(len(labels)) - start) // size * size]
+        places: Ints = np.arange(len(labels))
+        leader[order] = order[places - (places - start) % size]
         return cls(points, labels, steps - steps.mean(), leader)
 
     def __call__(
@@ -77,7 +78,7 @@ class Warp:
             points = _flattened(points, flatness)
         if centring or spread:
             means = class_means(points, labels, len(self.offsets))[labels]
-            width = np.where(labels == 0, np.exp(0.8 * spread), np.exp(-0.8 * spread))[:, None]
+            width = np.exp(0.8 * spread * np.where(labels[:, None] == 0, 1, -1))
             points = standardised((1 - centring) * means + width * (points - means))
         if separation:
             shift = separation * importance(points.shape[1], focus) * self.offsets
