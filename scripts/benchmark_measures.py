@@ -1,7 +1,7 @@
 """Time the measures beside pymfe and problexity, and print Markdown tables.
 
-Each figure comes from a process of its own. Memory is that process's peak, imports included. Times are warm:
-the program has already run once on a small data set.
+Each figure comes from a process of its own. Memory is that process's peak, imports included, with the part
+that the call added in brackets. Times are warm: the program has already run once on a small data set.
 
     python scripts/benchmark_measures.py [--quick]
 """
@@ -75,16 +75,17 @@ def child(file: str, name: str, measures: str, jobs: int | None) -> None:
     warnings.simplefilter("ignore")
     run, (X, y) = program(name, measures, jobs), np.load(file).values()
     run(X[:100, :20], y[:100])
+    before = psutil.Process().memory_info().rss / 1e6
     times: list[float] = []
     while sum(times) < SECONDS_OF_REPEATS:
         start = time.perf_counter()
         run(X, y)
         times.append(time.perf_counter() - start)
-    print(json.dumps([float(np.median(times)), peak_megabytes()]))
+    print(json.dumps([float(np.median(times)), peak_megabytes(), peak_megabytes() - before]))
 
 
 def timed(file: Path, name: str, measures: str = "default", jobs: int | None = None) -> list[float] | None:
-    """Seconds and megabytes, or None for a peer that is absent or fails."""
+    """Seconds, peak megabytes and those added by the call, or None for a peer that is absent or fails."""
     if importlib.util.find_spec(name) is None:
         return None
     command = [sys.executable, __file__, "--child", json.dumps([str(file), name, measures, jobs])]
@@ -95,7 +96,7 @@ def timed(file: Path, name: str, measures: str = "default", jobs: int | None = N
 
 
 def cell(result: list[float] | None) -> str:
-    return "no result" if result is None else f"{result[0]:.3g} s, {result[1]:,.0f} MB"
+    return "no result" if result is None else f"{result[0]:.3g} s, {result[1]:,.0f} MB (+{result[2]:,.0f})"
 
 
 def table(title: str, rows: list[dict[str, str]]) -> None:
@@ -116,8 +117,11 @@ def beside_peers(file: Path, cases: dict[str, tuple]) -> None:
         }
         row |= {peer: cell(result) for peer, result in peers.items()}
         if ours and any(peers.values()):
-            seconds, memory = np.min(list(filter(None, peers.values())), axis=0)
-            row |= {"faster by": f"{seconds / ours[0]:.1f}x", "share of memory": f"{ours[1] / memory:.0%}"}
+            seconds, memory, added = np.min(list(filter(None, peers.values())), axis=0)
+            row |= {
+                "faster by": f"{seconds / ours[0]:.1f}x",
+                "share of memory": f"{ours[1] / memory:.0%} ({ours[2] / added:.0%})",
+            }
         rows.append(row)
     table("The 22 default measures, against the better peer:", rows)
 

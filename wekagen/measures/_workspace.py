@@ -36,9 +36,11 @@ class Workspace:
 
     Attributes
     ----------
-    y, counts, labels
+    y, counts
         The classes that have rows, numbered in order of first appearance, so that no result depends on
         what they are called or on how they are declared.
+    codes
+        The position of each of those classes in ``data.classes``.
     needs
         The optional parts of shared steps that the requested measures use.
     """
