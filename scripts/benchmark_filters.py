@@ -1,7 +1,8 @@
 """Time the rough-set filters beside imbalanced-learn's TomekLinks, and print Markdown tables.
 
 The data are scikit-learn's make_classification, with a minority of 5%. Each figure comes from a process of
-its own, and memory is that process's peak, imports and JVM included. A first call includes starting Java.
+its own, and memory is that process's peak, imports and Java's uncollected garbage included. A first call
+includes starting Java.
 
     python scripts/benchmark_filters.py [--quick]
 """
@@ -13,6 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -72,7 +74,8 @@ def watch(*command: object) -> tuple[str, float, float]:
         began, peak = time.perf_counter(), 0
         child = psutil.Popen(list(map(str, command)), stdout=output, stderr=messages)
         while child.poll() is None:
-            peak = max(peak, child.memory_info().rss)
+            with suppress(psutil.Error):  # it has just ended
+                peak = max(peak, child.memory_info().rss)
             time.sleep(0.01)
         seconds = time.perf_counter() - began
         for stream in (output, messages):

@@ -1,6 +1,7 @@
 """The filters as Weka sees them: its checks, its batches, its command line and its package manager."""
 
 import os
+import shutil
 import subprocess
 import sys
 import threading
@@ -203,3 +204,11 @@ jvm.start()
 print(len(wekagen.apply_filter("{CLEAN}", sys.argv[1], similarity="jaccard", threshold=0.98).data))
 """
     assert python(script, example) == "12"
+
+
+def test_the_committed_jar_matches_its_sources(pytestconfig):
+    if not shutil.which("javac") or " 17." not in subprocess.getoutput("javac -version"):
+        pytest.skip("needs the javac of JDK 17, which built the jar")
+    script = pytestconfig.rootpath / "scripts" / "build_java.py"
+    done = subprocess.run([sys.executable, script, "filters", "--check"], capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
