@@ -1,9 +1,13 @@
+from .api._competence import competence as competence
 from .api._cover import cover as cover
 from .api._evaluate import evaluate as evaluate
 from .api._filter import apply_filter as apply_filter
 from .api._generate import generate as generate
 from .api._measure import measure as measure
 from .api._measure import measure_files as measure_files
+from .api._study import Study as Study
+from .api._study import open_study as open_study
+from .api._study import recommend as recommend
 from .api._weka import explore as explore
 from .api._weka import weka_package as weka_package
 from .dataset import Attribute as Attribute

@@ -5,7 +5,10 @@ import os
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Any
+
+import numpy as np
 
 from wekagen import io
 from wekagen.dataset import Dataset
@@ -18,9 +21,15 @@ def several(value: Any) -> list[Any]:
     """One thing or many, as a list."""
     if value is None:
         return []
-    is_pair = isinstance(value, tuple) and len(value) == 2 and hasattr(value[0], "shape")
+    if (
+        isinstance(value, tuple)
+        and len(value) == 2
+        and not isinstance(value[1], tuple)
+        and np.ndim(value[1]) == 1
+    ):  # X and y
+        return [value]
     is_one = isinstance(value, str) or hasattr(value, "shape") or not isinstance(value, Iterable)
-    return [value] if is_one or (is_pair and len(getattr(value[1], "shape", ())) < 2) else list(value)
+    return [value] if is_one else list(value)
 
 
 @dataclass(frozen=True)
@@ -31,6 +40,11 @@ class Source:
     class_name: str
     digest: str
     _again: Callable[[], Dataset]
+    path: Path | None = None
+
+    @property
+    def stem(self) -> str:
+        return Path(self.path.name.removesuffix(".gz")).stem if self.path else self.label
 
     def load(self) -> Dataset:
         log.disabled = True  # the user has been told what is set aside
@@ -55,7 +69,7 @@ def each_dataset(
         if isinstance(item, str | os.PathLike):
             for path, data in io.load_each(item, class_name=class_name, encoding=encoding, check=check):
                 again = partial(io.load, path, class_name=class_name, encoding=encoding)
-                yield Source(str(path), data.class_attribute.name, data.digest, again), data
+                yield Source(str(path), data.class_attribute.name, data.digest, again, path), data
         else:
             data = io.load(*item) if isinstance(item, tuple) else io.load(item, class_name=class_name)
             if check:

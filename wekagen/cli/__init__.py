@@ -9,6 +9,7 @@ from typing import NoReturn
 
 import click
 
+from wekagen.cli._competence import competence, recommend
 from wekagen.cli._cover import cover
 from wekagen.cli._evaluate import evaluate
 from wekagen.cli._filter import filter_command
@@ -24,6 +25,8 @@ def cli() -> None:
     """Find out on what kind of data a Weka classifier works."""
 
 
+cli.add_command(competence)
+cli.add_command(recommend)
 cli.add_command(evaluate)
 cli.add_command(filter_command)
 cli.add_command(explore)

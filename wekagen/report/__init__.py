@@ -1,1 +1,5 @@
-"""HTML and figures, drawn from finished results. Every figure is one Altair chart."""
+"""Sentences, HTML and figures, drawn from finished results. Every figure is one Vega-Lite chart."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

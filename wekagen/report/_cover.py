@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import altair as alt
-import vl_convert
 
 from wekagen.generators import Cell, Grid
+from wekagen.report._export import Figure
 
 Points = Sequence[tuple[str, Mapping[str, Any]]]
 
@@ -34,7 +34,7 @@ def cover_figure(grid: Grid, flags: Mapping[Cell, Sequence[str]], points: Points
 
 
 def as_svg(figure: dict[str, Any]) -> str:
-    return vl_convert.vegalite_to_svg(figure, allowed_base_urls=[])
+    return Figure(figure)._repr_svg_()
 
 
 def _panel(

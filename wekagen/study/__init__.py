@@ -1,19 +1,8 @@
-"""Jobs, the worker processes that run them, and the store that keeps their results."""
+"""Jobs, the worker processes that run them, and the store that keeps their results.
 
-from wekagen.study._evaluate import Protocol, collect, resolve_panel, try_panel, validation_jobs
-from wekagen.study._pool import Job, Pool
-from wekagen.study._scores import METRICS, score
-from wekagen.study._worker import Failure
+Every worker imports this package, so its names load on first use.
+"""
 
-__all__ = [
-    "METRICS",
-    "Failure",
-    "Job",
-    "Pool",
-    "Protocol",
-    "collect",
-    "resolve_panel",
-    "score",
-    "try_panel",
-    "validation_jobs",
-]
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,153 @@
+"""All that is concluded from a study's tables. Each part is worked out on first use."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from wekagen.dataset import Floats
+from wekagen.domains._check import Errors, Held, check_forecast, check_verdicts, left_out_verdicts
+from wekagen.domains._footprint import Axis
+from wekagen.domains._predict import Forecast, Predictor
+from wekagen.domains._questions import TIE, Question, questions
+from wekagen.domains._rules import Rule, extract_rules, meet, rule_measures, verdicts
+from wekagen.domains._space import LOGARITHMIC, Space
+from wekagen.errors import unknown
+from wekagen.study import Tables
+
+_ALIKE = 0.8  # two measures that correlate more than this make a poor plane
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A question, and the rules that the map's data sets give for it."""
+
+    question: Question
+    rules: list[Rule]
+    mapped: Tables
+
+    @property
+    def main(self) -> list[Rule]:
+        return [rule for rule in self.rules if rule.main]
+
+    def check(self, tables: Tables) -> list[Held]:
+        """The frozen rules on any data sets."""
+        return check_verdicts(verdicts(self.rules, tables.measures, tables.values), tables, self.question)
+
+    def check_left_out(self, field: str) -> list[Held]:
+        """Rules made without one "family" or "method" at a time, on the one left out."""
+        if len(set(self.mapped.field(field))) < 2:
+            return []
+        return check_verdicts(
+            left_out_verdicts(self.mapped, self.question, field), self.mapped, self.question
+        )
+
+    @cached_property
+    def importance(self) -> list[tuple[str, float, float]]:
+        """Each measure, its importance in extra trees and its Spearman correlation; the weightiest first."""
+        from sklearn.ensemble import ExtraTreesRegressor
+
+        value = self.question.value(self.mapped)
+        names = rule_measures(self.mapped)
+        ranks = _ranks(np.column_stack([*map(self.mapped.column, names), value])[~np.isnan(value)])
+        trees = ExtraTreesRegressor(100, min_samples_leaf=3, max_features=0.3, random_state=0)
+        weights = trees.fit(ranks[:, :-1], value[~np.isnan(value)]).feature_importances_
+        rows = zip(names, weights.tolist(), (ranks[:, -1] @ ranks[:, :-1]).tolist(), strict=True)
+        return sorted(rows, key=lambda row: -row[1])
+
+    @cached_property
+    def axes(self) -> tuple[str, str]:
+        """The weightiest measure, and the next that says something else. Both take many values."""
+        names = [name for name, _, _ in self.importance]
+        names.sort(key=lambda name: len(np.unique(self.mapped.column(name))) < min(20, len(self.mapped) / 2))
+        ranks = _ranks(np.column_stack([self.mapped.column(name) for name in names]))
+        unlike = np.flatnonzero(np.abs(ranks[:, 0] @ ranks[:, 1:]) < _ALIKE)
+        return names[0], names[1 + (unlike[0] if len(unlike) else 0)]
+
+
+def _ranks(columns: Floats) -> Floats:
+    """Centred ranks of unit length, so that a dot product is Spearman's correlation. Undefined is central."""
+    from scipy.stats import rankdata
+
+    ranks = np.ma.masked_invalid(rankdata(columns, axis=0, nan_policy="omit"))
+    centred = (ranks - ranks.mean(axis=0)).filled(0)
+    return centred / np.linalg.norm(centred, axis=0).clip(1e-12)
+
+
+class Analysis:
+    """Rules and the model see the map's data sets only. The real ones serve to check them."""
+
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+        self.on_map = tables.field("role") == "map"
+        self.mapped, self.real = tables.take(self.on_map), tables.take(~self.on_map)
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        return [Finding(q, extract_rules(self.mapped, q), self.mapped) for q in questions(self.mapped)]
+
+    def finding(self, kind: str) -> Finding | None:
+        return next((finding for finding in self.findings if finding.question.kind == kind), None)
+
+    @cached_property
+    def predictor(self) -> Predictor:
+        return Predictor(self.mapped)
+
+    @cached_property
+    def forecast(self) -> Forecast:
+        """For the real data sets."""
+        return self.predictor.forecast(self.real.values)
+
+    @cached_property
+    def records(self) -> dict[str, Errors]:
+        """How the forecast and the baselines did on the real data sets."""
+        return check_forecast(self.forecast, self.real, self.mapped) if len(self.real) else {}
+
+    @cached_property
+    def axes(self) -> dict[str, Axis]:
+        """What a map can be drawn on, for every data set: each measure, and the projection."""
+        space = Space(self.mapped)
+        columns = zip(self.tables.measures, space.axes(self.tables.values).T, strict=True)
+        axes = {}
+        for name, values in [
+            *columns,
+            *zip(("PC1", "PC2"), space.project(self.tables.values).T, strict=True),
+        ]:
+            meaning = self.tables.plan["measures"].get(name, "principal component of the measures")
+            title = f"{'log10 ' if name in LOGARITHMIC else ''}{name}: {meaning}"
+            axes[name] = Axis.of(name, title, values, self.on_map)
+        return axes
+
+    def axis(self, name: str) -> Axis:
+        for axis in self.axes.values():
+            if axis.name.lower() == name.strip().lower():
+                return axis
+        raise unknown("axis", name, self.axes)
+
+    def advise(self, values: Floats) -> dict[str, Any]:
+        """What to expect of a data set with these measures. `rules` holds (finding, rule) pairs."""
+        row = values[None, :]
+        forecast = self.predictor.forecast(row)
+        predicted, outside = forecast.predicted[0], bool(forecast.outside[0])
+        order = [int(k) for k in np.argsort(-predicted, kind="stable") if not np.isnan(predicted[k])]
+        close = [k for k in order if predicted[k] >= predicted[order[0]] - TIE]
+        keys = [scheme.key for scheme in self.tables.schemes]
+        classifiers = {}
+        for k, key in enumerate(keys):
+            numbers = {"predicted": predicted[k], "low": forecast.low[0, k], "high": forecast.high[0, k]}
+            verdict = "unknown" if outside or k not in order else "good" if k in close else "bad"
+            known = {name: float(number) if k in order else None for name, number in numbers.items()}
+            classifiers[key] = known | {"verdict": verdict}
+        return {
+            "recommended": keys[order[0]] if order else None,
+            "too_close_to_call": [keys[k] for k in close] if len(close) > 1 else [],
+            "outside_map": outside,
+            "classifiers": classifiers,
+            "rules": [
+                (finding, rule)
+                for finding in self.findings
+                for rule in finding.main
+                if meet(rule.conditions, self.tables.measures, row)[0]
+            ],
+        }

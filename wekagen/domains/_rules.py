@@ -1,0 +1,253 @@
+"""Rules that say where a classifier is good or bad, and how they fare on other data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import product
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from wekagen.dataset import Floats
+from wekagen.domains._intervals import find_intervals
+from wekagen.domains._questions import VERDICTS, Mask, Question, Verdict, margin
+from wekagen.domains._statistics import wilson
+from wekagen.study import Tables
+
+MIN_SUPPORT = 0.15
+MIN_MEMBERS = 5
+MIN_PURITY = 0.5
+MAX_MAIN = 3
+
+# Standard deviations above the base rate that a rule of one, or two, measures must lie. Many are tried.
+_SURPRISE = {1: 3.5, 2: 4.7}
+# A main rule must be pure enough to close this share of the gap between the base rate and certainty.
+_AMBITION = 0.35
+# The share of all data sets that a main rule must gain, and what a second measure must add to that.
+_WORTH = 0.01
+_MEMORISES = 0.99
+
+_OWN_MEASURES = {
+    ("IBk", "IB1", "KStar"): ("N1", "N3", "N4", "dcol.N1", "dcol.N3", "dcol.N4", "lead.nn"),
+    ("SMO", "Logistic", "SimpleLogistic", "SGD"): (
+        "L1",
+        "L2",
+        "L3",
+        "dcol.L1",
+        "dcol.L2",
+        "dcol.L3",
+        "lead.linear",
+    ),
+    ("J48",): (*(f"meta.DT{i}" for i in range(1, 7)), "lead.tree"),
+    ("RandomForest",): ("lead.forest",),
+}
+
+
+@dataclass(frozen=True)
+class Condition:
+    """``low <= measure <= high``. Both ends are values seen on the map: beyond it, nothing is known."""
+
+    measure: str
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Where all `conditions` hold, expect `verdict`.
+
+    Attributes
+    ----------
+    count, support
+        How many of the map's data sets meet the conditions, and their share of all.
+    purity, purity_low, purity_high
+        The share of those that deserve the verdict, with its 95% Wilson interval.
+    mean, training
+        Their mean of the question's quantity, and the subject's mean score on training rows.
+    main
+        Whether it is one of the few rules that together give the verdicts.
+    circular
+        The classifiers of the question that one of its measures is itself a score of.
+    driven_by
+        A family or generator without which the rule would keep under half its lead over the base rate.
+    """
+
+    verdict: Verdict
+    conditions: tuple[Condition, ...]
+    count: int
+    support: float
+    purity: float
+    purity_low: float
+    purity_high: float
+    mean: float
+    training: float | None
+    main: bool
+    circular: tuple[str, ...]
+    driven_by: str | None
+
+
+def meet(conditions: Sequence[Condition], measures: list[str], values: Floats) -> Mask:
+    """Which rows of `values` meet all the conditions. An undefined measure meets none."""
+    columns = [values[:, measures.index(condition.measure)] for condition in conditions]
+    return np.all([(c.low <= v) & (v <= c.high) for c, v in zip(conditions, columns, strict=True)], axis=0)
+
+
+def verdicts(rules: Sequence[Rule], measures: list[str], values: Floats) -> np.ndarray:
+    """Each row's verdict by the main rules: good, bad, or unknown where they are silent or disagree."""
+    good, bad = (covered([r for r in rules if r.main], verdict, measures, values) for verdict in VERDICTS)
+    return np.select([good & ~bad, bad & ~good], VERDICTS, "unknown")
+
+
+def covered(rules: Sequence[Rule], verdict: Verdict, measures: list[str], values: Floats) -> Mask:
+    masks = [meet(rule.conditions, measures, values) for rule in rules if rule.verdict == verdict]
+    return np.any([np.zeros(len(values), bool), *masks], axis=0)
+
+
+def rule_measures(tables: Tables, *, leads: bool = False) -> list[str]:
+    """Rules speak of the data, not of landmarkers' scores. Their `leads` say more about who wins."""
+    barred = ("landmark.",) if leads else ("landmark.", "lead.")
+    return [name for name in tables.measures if not name.startswith(barred)]
+
+
+def extract_rules(tables: Tables, question: Question) -> list[Rule]:
+    """Every interval rule, and the main rules of one or two measures."""
+    tables = tables.take(~np.isnan(question.value(tables)))
+    if len(tables) < 2 * MIN_MEMBERS:
+        return []
+    with threadpool_limits(1):  # the matrices are small
+        return [rule for verdict in VERDICTS for rule in _Search(tables, question, verdict).rules()]
+
+
+class _Search:
+    """The rules of one verdict."""
+
+    def __init__(self, tables: Tables, question: Question, verdict: Verdict) -> None:
+        self.tables, self.question, self.verdict = tables, question, verdict
+        self.value = question.value(tables)
+        self.deserved = question.holds(verdict, self.value)
+        self.base = float(self.deserved.mean())
+        self.measures = rule_measures(tables, leads=question.kind == "relative")
+        self.groups = [tables.field("family"), tables.field("method")]
+
+    def rules(self) -> list[Rule]:
+        if not 0 < self.base < 1:
+            return []
+        intervals = [(condition,) for condition in self._intervals()]
+        intervals = [c for c in intervals if self._admits(*self._tally(self._members(c)), size=1)]
+        main = list(self._main())
+        others = sorted(map(self._rule, intervals), key=lambda rule: -rule.purity_low)
+        return [replace(self._rule(c), main=True) for c in main] + [
+            r for r in others if r.conditions not in main
+        ]
+
+    def _members(self, conditions: Sequence[Condition]) -> Mask:
+        return meet(conditions, self.tables.measures, self.tables.values)
+
+    def _tally(self, members: Mask) -> tuple[int, int]:
+        return int(self.deserved[members].sum()), int(members.sum())
+
+    def _admits(self, hits: Floats | int, count: Floats | int, *, size: int) -> Mask:
+        total = len(self.tables)
+        spread = np.sqrt(count * self.base * (1 - self.base) * (total - count) / (total - 1))
+        return np.asarray(
+            (count >= max(MIN_MEMBERS, MIN_SUPPORT * total))
+            & (hits >= MIN_PURITY * count)
+            & (hits - self.base * count > _SURPRISE[size] * spread + 1e-6)
+        )
+
+    def _intervals(self) -> Iterator[Condition]:
+        sign = 1 if self.verdict == "good" else -1
+        gain = sign * (self.value - self.value.mean()) - margin(self.value)
+        elements, guards = self.deserved, [self.deserved - MIN_PURITY]
+        training = self.tables.training[:, self.question.subject]
+        if self.question.kind == "absolute" and training.mean() < _MEMORISES:
+            gap = training - self.value  # good needs little overfitting, and bad needs much
+            guards.append(sign * (gap.mean() - gap))
+            elements = elements & (guards[-1] >= -1e-9)
+        for name in self.measures:
+            for low, high in find_intervals(self.tables.column(name), gain, elements, guards):
+                yield Condition(name, low, high)
+
+    def _main(self) -> Iterator[tuple[Condition, ...]]:
+        """Greedy covering: each rule adds the most data sets that deserve the verdict, and few others."""
+        halves = list(self._halves())
+        if not halves:
+            return
+        members = np.array([self._members([half]) for half in halves], np.float32)  # its sums are exact
+
+        def tally(rows: Mask) -> tuple[Floats, Floats]:
+            """The hits and the members among `rows`, for every pair of halves."""
+            right, wrong = members[:, rows & self.deserved], members[:, rows & ~self.deserved]
+            hits = right @ right.T
+            return hits, hits + wrong @ wrong.T
+
+        left = np.ones(len(self.tables), bool)
+        hits, count = tally(left)
+        admitted = np.triu(self._admits(hits, count, size=2))
+        np.fill_diagonal(admitted, self._admits(hits.diagonal(), count.diagonal(), size=1))
+        pairs = np.nonzero(admitted)
+        price = _WORTH * len(self.tables)
+        wanted = max(MIN_PURITY, self.base + _AMBITION * (1 - self.base))
+        for _ in range(MAX_MAIN if admitted.any() else 0):
+            worth = hits[pairs] - wanted * count[pairs] - price * (pairs[0] != pairs[1])
+            if worth.max() < 2 * price:
+                return
+            a, b = (index[worth.argmax()] for index in pairs)
+            left &= members[a] * members[b] == 0
+            hits, count = tally(left)
+            first, second = halves[a], halves[b]
+            if first.measure == second.measure:
+                yield (Condition(first.measure, max(first.low, second.low), min(first.high, second.high)),)
+            else:
+                yield first, second
+
+    def _halves(self) -> Iterator[Condition]:
+        """Each measure's range, cut at its deciles."""
+        for name in self.measures:
+            column = self.tables.column(name)
+            if len(known := column[~np.isnan(column)]):
+                cuts = np.quantile(known, np.arange(1, 10) / 10, method="closest_observation")
+                low, high = float(known.min()), float(known.max())
+                for cut, above in product(dict.fromkeys(float(f"{c:.2g}") for c in cuts), (False, True)):
+                    if low < cut <= high if above else low <= cut < high:
+                        yield Condition(name, cut, high) if above else Condition(name, low, cut)
+
+    def _rule(self, conditions: tuple[Condition, ...]) -> Rule:
+        members = self._members(conditions)
+        hits, count = self._tally(members)
+        low, high = wilson(hits, count)
+        training = float(self.tables.training[members, self.question.subject].mean())
+        return Rule(
+            self.verdict,
+            conditions,
+            count,
+            count / len(members),
+            hits / count,
+            float(low),
+            float(high),
+            float(self.value[members].mean()),
+            None if np.isnan(training) else training,
+            False,
+            self._circular({re.sub(r"\.(minority|balanced)$", "", c.measure) for c in conditions}),
+            self._driver(members, hits / count),
+        )
+
+    def _circular(self, used: set[str]) -> tuple[str, ...]:
+        return tuple(
+            self.tables.labels[k]
+            for k in (self.question.subject, *self.question.others)
+            for classes, own in _OWN_MEASURES.items()
+            if self.tables.schemes[k].classifier.split()[0].rpartition(".")[2] in classes and used & set(own)
+        )
+
+    def _driver(self, members: Mask, purity: float) -> str | None:
+        for groups in self.groups:
+            [(group, _)] = Counter(groups[members & self.deserved]).most_common(1)
+            rest = groups != group
+            if rest.sum() < 4 * MIN_MEMBERS:  # too little else to compare with
+                continue
+            hits, count = self._tally(members & rest)
+            if count < MIN_MEMBERS or hits / count - self.deserved[rest].mean() < (purity - self.base) / 2:
+                return str(group)
+        return None

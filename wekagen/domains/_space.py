@@ -1,0 +1,53 @@
+"""The complexity space of a map: where a data set lies in it, and whether the map reaches there."""
+
+from functools import cached_property
+
+import numpy as np
+
+from wekagen.dataset import Floats
+from wekagen.domains._questions import Mask
+from wekagen.study import Tables
+
+# Counts and ratios that span orders of magnitude.
+LOGARITHMIC = ("rows", "attributes", "T2", "T3")
+INSIDE = 0.99
+
+_REFERENCE = 2_000  # data sets whose nearest neighbours calibrate the edge of the map
+
+
+class Space:
+    """The measures other than landmarkers, standardised on the map's data sets."""
+
+    def __init__(self, tables: Tables) -> None:
+        self._measures = tables.measures
+        self._used = np.array([name in tables.plan["space"] for name in tables.measures])
+        plain = np.ma.masked_invalid(self.axes(tables.values)[:, self._used])
+        self._centre, self._spread = plain.mean(axis=0).filled(0), plain.std(axis=0).filled(0).clip(0.05)
+        self._points = self._standardise(tables.values)
+
+    def axes(self, values: Floats) -> Floats:
+        """`values`, with those of `LOGARITHMIC` as their common logarithms."""
+        return np.log10(values, out=values.copy(), where=np.isin(self._measures, LOGARITHMIC) & (values > 0))
+
+    def _standardise(self, values: Floats) -> Floats:
+        return np.nan_to_num((self.axes(values)[:, self._used] - self._centre) / self._spread)
+
+    def _nearest(self, points: Floats, skip: int = 0) -> Floats:
+        lengths = (self._points**2).sum(axis=1)
+        return np.array([np.partition(lengths - 2 * self._points @ p + p @ p, skip)[skip] for p in points])
+
+    @cached_property
+    def _reach(self) -> float:
+        if len(self._points) < 2:
+            return 0.0
+        return float(np.quantile(self._nearest(self._points[:_REFERENCE], skip=1), INSIDE))
+
+    def outside(self, values: Floats) -> Mask:
+        """Whether each row is farther from the map than 99% of its data sets are from each other."""
+        return self._nearest(self._standardise(values)) > self._reach + 1e-9
+
+    def project(self, values: Floats) -> Floats:
+        """The first two principal components, of shape (rows, 2)."""
+        directions = np.linalg.eigh(self._points.T @ self._points)[1][:, :-3:-1]
+        largest = np.abs(directions).argmax(axis=0)
+        return self._standardise(values) @ (directions * np.sign(directions[largest, [0, 1]]))

@@ -1,0 +1,5 @@
+from . import words as words
+from ._export import Figure as Figure
+from ._map import map_chart as map_chart
+from ._study import rules_record as rules_record
+from ._study import write_study as write_study

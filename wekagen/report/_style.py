@@ -1,0 +1,17 @@
+"""What a study's charts share. Blue and orange stay apart for colour-blind readers."""
+
+from typing import Any
+
+GOOD, BAD, NEUTRAL = "#1f6fb4", "#d9650d", "#9aa0a6"
+
+
+def chart(**spec: Any) -> dict[str, Any]:
+    """A Vega-Lite chart in the house style."""
+    config = {
+        "font": "Liberation Sans, Arial, sans-serif",
+        "title": {"anchor": "start", "fontSize": 14, "subtitleColor": "#555", "frame": "bounds"},
+        "axis": {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal", "labelLimit": 260},
+        "legend": {"orient": "bottom", "labelFontSize": 11, "labelLimit": 300},
+        "view": {"stroke": "#ccc"},
+    }
+    return spec | {"config": config}
