@@ -55,8 +55,8 @@ def test_quick_shaping_gives_a_plain_recipe():
     assert "--target" not in result.data.provenance["command"]
 
 
-def test_range_measures_are_reached_through_the_outermost_values():
-    result = shape(PLAIN, "F3=0.99,F4=0.97", tune=[], evaluations=200)
+def test_saturation_reaches_the_range_measures():
+    result = shape(PLAIN, "F3=0.99,F4=0.97", tune=["saturation"], evaluations=60, edit_share=0)
     assert compute(PLAIN, "F4")["F4"] < 0.9
     assert result.hit
 

@@ -40,7 +40,8 @@ _META_PARAMETERS: dict[str, tuple[type, str, str]] = {
     "centring": (float, "0..1", "Knob: share of the class means' difference removed (0)."),
     "spread": (float, "-1..1", "Knob: width of the first class against the others (0)."),
     "flatness": (float, "-1..1", "Knob: how near the rows lie to a few axes (0)."),
-    "saturation": (float, "0..1", "Knob: share of attributes with a floor and a ceiling (0)."),
+    "tails": (float, "0..1", "Knob: how much each class is a dense core among outliers (0)."),
+    "saturation": (float, "0..1", "Knob: how much values pile on a floor and a ceiling (0)."),
 }
 
 

@@ -103,31 +103,6 @@ class Mover:
             return reached and not self._ties_matter
         return reached
 
-    def stretch(self, rng: Generator) -> bool:
-        """Move one class's outermost value on some attribute further out, into the other classes' range."""
-        state, room = self.state, self.room
-        columns = state.columns[: len(room.starts) - 1]
-        signed = np.vstack([columns, -columns])  # so that every end is an upper one
-        tops = np.array([signed[:, state.y == k].max(axis=1) for k in range(len(state.moments.counts))])
-        beyond = (signed > tops.min(axis=0)[:, None]) & ~np.tile(state.moments.nominal, 2)[:, None]
-        if not beyond.any():
-            return False
-        end = rng.choice(len(signed), p=beyond.sum(axis=1) / beyond.sum())
-        j, members = end % len(columns), np.flatnonzero(state.y == tops[:, end].argmin())
-        v = members[signed[end, members].argmax()]
-        full = room.edited.sum() >= room.most_edited and not room.edited[v]
-        if full or room.pinned[j, v] or not lift(state, v):
-            return False
-        further = np.sort(signed[end, beyond[end]])
-        wanted = abs(further[int(len(further) * min(2 * rng.random(), 0.999))])
-        state.point[:, 0] = state.columns[:, v]
-        state.point[j, 0] = _nearest_value(room.grid, room.starts[j], room.starts[j + 1] - 1, wanted)
-        if try_at(state, v) < room.gap:
-            return False
-        settle(state, v)
-        room.edited[v] = True
-        return True
-
     def copy(self) -> Self:
         twin = copy.copy(self)
         twin.state = copy.deepcopy(self.state)

@@ -12,8 +12,6 @@ from wekagen.generators._target import Target, Values
 CLOSE = 5e-4  # the miss at which a measure that does not count rows is left alone
 
 _ROUNDS = 16
-_PATIENCE = 60
-_OF_RANGES = ("F2", "F3", "F4")
 _COUNTS = ("N1", "N3")
 
 
@@ -56,7 +54,6 @@ class Polisher:
 
     def run(self, rng: Generator, moves: int) -> None:
         """Anneal on the incremental measures. What they cannot settle is left to full evaluations."""
-        self._stretch(rng)
         if self._aim.weights.any() and not self._done:
             trial = self._mover.copy()
             anneal(rng, trial, self._aim, moves)
@@ -68,30 +65,16 @@ class Polisher:
             trial.anneal(rng, self._aim, TRIES * rows, heat=rng.choice([0.02, 1.0]), toll=0.0)
             self._consider(trial)
 
-    def _stretch(self, rng: Generator) -> None:
-        """F2, F3 and F4 depend only on the classes' outermost values, which random moves seldom touch."""
-        target, failures = self._judge.target, 0
-        while failures < _PATIENCE and self._judge.spent < 0.9:
-            if not any(
-                target.number(name) - (self.values[name] or 0) > target.tolerance / 2
-                for name in _OF_RANGES
-                if name in target.goals
-            ):
-                return
-            trial = self._mover.copy()
-            failures = 0 if trial.stretch(rng) and self._consider(trial) else failures + 1
-
     @property
     def _done(self) -> bool:
         target = self._judge.target
         enough = max(0.5001 / len(self.data), min(2 * CLOSE, target.tolerance))
         return self._loss < 1 and np.abs(target.residuals(self.values)).max() <= enough
 
-    def _consider(self, trial: Mover) -> bool:
+    def _consider(self, trial: Mover) -> None:
         data = trial.dataset()
         values = self._judge.measure(data)
         loss = self._judge.loss(data, values)
         toll = 0.02 * (int(trial.room.edited.sum()) - self.edited) / len(data) / len(self._judge.target.goals)
-        if better := loss + toll < self._loss:
+        if loss + toll < self._loss:
             self.data, self.values, self._loss, self._mover = data, values, loss, trial
-        return better

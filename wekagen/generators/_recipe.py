@@ -16,7 +16,7 @@ MAX_CLASSES = 1000
 
 _SHARES = (
     *("noise", "missing", "nominal", "redundant", "irrelevant", "count_valued", "tied"),
-    *("correlation", "skew", "overlap", "focus", "detail", "clumping", "centring", "saturation"),
+    *("correlation", "skew", "overlap", "focus", "detail", "clumping", "centring", "tails", "saturation"),
 )
 
 
@@ -66,8 +66,10 @@ class Recipe:
         From -1 to 1: the first class is from a fifth as wide as the others to five times as wide.
     flatness
         From -1 to 1: above 0 the rows lie near ever fewer principal axes; below 0 correlation is removed.
+    tails
+        How much rows differ in their distance from the class mean: a dense core among outliers.
     saturation
-        The share of informative attributes with a floor and a ceiling that every class reaches.
+        How much informative attributes pile up on a floor and a ceiling that every class reaches.
     """
 
     family: str = "latent"
@@ -95,6 +97,7 @@ class Recipe:
     centring: float = 0.0
     spread: float = 0.0
     flatness: float = 0.0
+    tails: float = 0.0
     saturation: float = 0.0
     proportions: tuple[float, ...] | None = None
 

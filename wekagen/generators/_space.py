@@ -43,6 +43,7 @@ DIALS = {
     "centring": Dial(),
     "spread": Dial(-1, 1),
     "flatness": Dial(-1, 1),
+    "tails": Dial(),
     "saturation": Dial(),
     "detail": Dial(),
     "correlation": Dial(),
@@ -50,6 +51,7 @@ DIALS = {
 }
 KNOBS = tuple(DIALS)
 SIZE_KNOBS = ("minority", "rows")
+_CROWDING = ("clumping", "tails")  # a recipe's spacing is judged with these left as they were
 
 
 class Space(ABC):
@@ -105,11 +107,14 @@ class RecipeSpace(Space):
         return make(self.recipe(position))
 
     def spacing(self, position: Floats) -> Spacing:
-        return Spacing.of(make(replace(self.recipe(position), clumping=self._recipe.clumping)))
+        return Spacing.of(
+            make(replace(self.recipe(position), **{knob: getattr(self._recipe, knob) for knob in _CROWDING}))
+        )
 
     def crowding(self, position: Floats, data: Dataset) -> float:
-        clumped = self.recipe(position).clumping > self._recipe.clumping
-        return super().crowding(position, data) if clumped else 0.0
+        recipe = self.recipe(position)
+        drawn_together = any(getattr(recipe, knob) > getattr(self._recipe, knob) for knob in _CROWDING)
+        return super().crowding(position, data) if drawn_together else 0.0
 
 
 class DataSpace(Space):

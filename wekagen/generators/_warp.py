@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from wekagen.dataset import Floats, Ints
 
-WARP_KNOBS = ("separation", "focus", "clumping", "centring", "spread", "flatness", "saturation")
+WARP_KNOBS = ("separation", "focus", "clumping", "centring", "spread", "flatness", "tails", "saturation")
 
 
 def standardised(values: Floats) -> Floats:
@@ -39,12 +39,15 @@ class Warp:
         Where separation moves each class: steps of 1 apart on each column.
     leader : ndarray of shape (rows,)
         The row that each row clumps around. Classes are cut into groups of 10 to 30 rows.
+    remoteness : ndarray of shape (rows, 1)
+        Normal draws: how far heavy tails throw each row.
     """
 
     points: Floats
     labels: Ints
     offsets: Floats
     leader: Ints
+    remoteness: Floats
 
     @classmethod
     def of(cls, rng: Generator, points: Floats, labels: Ints, classes: int) -> Self:
@@ -57,7 +60,9 @@ class Warp:
         leader = np.empty_like(order)
         places: Ints = np.arange(len(labels))
         leader[order] = order[places - (places - start) % size]
-        return cls(points, labels, steps - steps.mean(), leader)
+        return cls(
+            points, labels, steps - steps.mean(), leader, rng.standard_normal((len(labels), 1)).clip(-2, 2)
+        )
 
     def __call__(
         self,
@@ -67,6 +72,7 @@ class Warp:
         centring: float,
         spread: float,
         flatness: float,
+        tails: float,
         saturation: float,
     ) -> Floats:
         """The rows after the changes that `Recipe` describes. With all at 0 they are as they were."""
@@ -76,9 +82,11 @@ class Warp:
             points = centre + own * (points - centre) + own * (1 - own) * (centre - points.mean(axis=0))
         if flatness:
             points = _flattened(points, flatness)
-        if centring or spread:
+        if centring or spread or tails:
             means = class_means(points, labels, len(self.offsets))[labels]
-            width = np.exp(0.8 * spread * np.where(labels[:, None] == 0, 1, -1))
+            width = np.exp(
+                0.8 * spread * np.where(labels[:, None] == 0, 1, -1) + 0.7 * tails * self.remoteness
+            )
             points = standardised((1 - centring) * means + width * (points - means))
         if separation:
             shift = separation * importance(points.shape[1], focus) * self.offsets
@@ -98,11 +106,13 @@ def _flattened(points: Floats, flatness: float) -> Floats:
     return standardised(points @ (axes.T * gain) @ axes)
 
 
-def _saturated(points: Floats, labels: Ints, share: float) -> Floats:
-    """Clip that share of the columns' ends, the last columns first, to the range that all classes reach."""
+def _saturated(points: Floats, labels: Ints, saturation: float) -> Floats:
+    """Pile values that lie beyond the range that all classes reach on its ends. The outermost go last."""
     classes = [points[labels == k] for k in np.unique(labels)]
     low = np.max([rows.min(axis=0) for rows in classes], axis=0)
     high = np.min([rows.max(axis=0) for rows in classes], axis=0)
-    turn = 2 * np.arange(points.shape[1])[::-1]
-    ends = np.where(low < high, round(2 * share * points.shape[1]), 0)
-    return np.clip(points, np.where(turn < ends, low, -np.inf), np.where(turn + 1 < ends, high, np.inf))
+    clipped = np.where(low < high, np.clip(points, low, np.maximum(low, high)), points)
+    beyond, columns = np.abs(points - clipped), np.arange(points.shape[1])
+    spared = (1 - saturation) ** (1.5 + 0.6 * columns) * np.count_nonzero(beyond, axis=0)
+    limit = np.sort(beyond, axis=0)[-1 - np.minimum(spared.round().astype(int), len(points) - 1), columns]
+    return np.where(beyond > limit, points, clipped)
