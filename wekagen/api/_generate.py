@@ -6,6 +6,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import fields, replace
 from typing import Any
 
+import numpy as np
+
 from wekagen import generators, io
 from wekagen.api._sources import each_dataset, several
 from wekagen.dataset import Dataset
@@ -167,6 +169,8 @@ def recipe_options(options: Mapping[str, Any]) -> dict[str, Any]:
     for name in options:
         if name not in known:
             raise unknown("option", name, known)
+    if options.get("proportions") is not None and options.get("classes") is None:
+        options = {**options, "classes": np.size(options["proportions"])}
     return {name: options[name] for name in known if options.get(name) is not None}
 
 

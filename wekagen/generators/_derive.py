@@ -152,8 +152,9 @@ def options_like(data: Dataset) -> dict[str, Any]:
     if numeric := [column for column, nominal in zip(columns, data.nominal, strict=True) if not nominal]:
         few = distinct[~data.nominal] <= _FEW_VALUES
         whole = np.array([np.array_equal(column, np.abs(np.floor(column))) for column in numeric])
-        skewness = [abs((standardised(column) ** 3).mean()) for column in numeric if len(column)]
+        units = [column / (np.abs(column).max() or 1) for column in numeric if len(column)]
+        skewness = [abs((standardised(column) ** 3).mean()) for column in units]
         options["tied"] = round(float(few.mean()), 3)
         options["count_valued"] = round(float((whole & ~few).mean()), 3)
-        options["skew"] = round(min(float(np.nan_to_num(np.median(skewness or [0]))) / 3, 1), 2)
+        options["skew"] = round(min(float(np.median(skewness or [0])) / 3, 1), 2)
     return options

@@ -122,7 +122,7 @@ class Recipe:
         for name in ("spread", "flatness"):
             check_number(name, getattr(self, name), -1, 1)
         if self.proportions is not None:
-            object.__setattr__(self, "proportions", tuple(self.proportions))
+            object.__setattr__(self, "proportions", tuple(np.ravel(self.proportions).tolist()))
             if len(self.proportions) != self.classes or self.minority is not None:
                 raise InputError(
                     f"Give one proportion for each of the {self.classes} classes, and no minority."

@@ -57,6 +57,10 @@ class Selector:
     ) -> None:
         cells = np.nan_to_num(source.values, nan=np.inf)
         self._rows_of_source = np.sort(np.unique(cells, axis=0, return_index=True)[1])
+        if len(self._rows_of_source) < 4:
+            raise InputError(
+                f"{source.name} has under four distinct rows, so there is nothing to select from."
+            )
         self._source = source
         self._distinct = source.take(self._rows_of_source)
         _, self._labels, counts = np.unique(self._distinct.y, return_inverse=True, return_counts=True)
