@@ -190,18 +190,20 @@ def _bundled() -> list[Dataset]:
 
 
 def _entries(given: list[Source], real: list[Source], folder: Path) -> list[Entry]:
-    """Each different data set once, under a name that is safe and its own."""
+    """Each data set, under a name that is safe and its own."""
     entries = []
-    first: dict[str, str] = {}
+    first: dict[str, tuple[str, str]] = {}
     taken: set[str] = set()
     for role, subfolder, sources in (("map", "datasets", given), ("real", "real", real)):
         for source in sources:
             if source.path and folder.resolve() in source.path.resolve().parents:
                 raise InputError(f"{source.label} lies inside the study's folder. Choose another with -o.")
-            if source.digest in first:
-                log.warning("Skipped %s: it holds the same data as %s.", source.label, first[source.digest])
+            twin_role, twin = first.setdefault(source.digest, (role, source.label))
+            if twin_role != role:
+                log.warning("%s cannot check the map: it is on the map, as %s.", source.label, twin)
                 continue
-            first[source.digest] = source.label
+            if twin != source.label:
+                log.warning("%s holds the same data as %s; both count.", source.label, twin)
             name = stem = safe_name(source.stem)
             while name.lower() in taken:
                 name = f"{stem}-{len(taken)}" if name == stem else f"{name}_"

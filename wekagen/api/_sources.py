@@ -44,7 +44,7 @@ class Source:
 
     @property
     def stem(self) -> str:
-        return Path(self.path.name.removesuffix(".gz")).stem if self.path else self.label
+        return io.unpacked(self.path).stem if self.path else self.label
 
     def load(self) -> Dataset:
         log.disabled = True  # the user has been told what is set aside

@@ -54,7 +54,7 @@ def competence(output_format: str, **options: Any) -> None:
     """Map on what kind of data a classifier does well and badly. Repeat the command to resume it."""
     import wekagen
 
-    study = wekagen.competence(**{name: None if value == () else value for name, value in options.items()})
+    study = wekagen.competence(**{name: value for name, value in options.items() if value != ()})
     if output_format == "table":
         click.echo(f"{study}\n\nReport: {study.report}")
     else:

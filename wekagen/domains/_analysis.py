@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 from typing import Any
 
 import numpy as np
 
 from wekagen.dataset import Floats
 from wekagen.domains._check import Errors, Held, check_forecast, check_verdicts, left_out_verdicts
-from wekagen.domains._footprint import Axis
+from wekagen.domains._footprint import Axis, separation
 from wekagen.domains._predict import Forecast, Predictor
 from wekagen.domains._questions import TIE, Question, questions
 from wekagen.domains._rules import Rule, extract_rules, meet, rule_measures, verdicts
@@ -16,7 +17,7 @@ from wekagen.domains._space import LOGARITHMIC, Space
 from wekagen.errors import unknown
 from wekagen.study import Tables
 
-_ALIKE = 0.8  # two measures that correlate more than this make a poor plane
+_CANDIDATES = 10  # for a map's axes; a measure that is mostly one value comes last
 
 
 @dataclass(frozen=True)
@@ -24,16 +25,23 @@ class Finding:
     """A question, and the rules that the map's data sets give for it."""
 
     question: Question
-    rules: list[Rule]
     mapped: Tables
 
-    @property
+    @cached_property
     def main(self) -> list[Rule]:
-        return [rule for rule in self.rules if rule.main]
+        return extract_rules(self.mapped, self.question, main=True)
+
+    @cached_property
+    def intervals(self) -> list[Rule]:
+        return extract_rules(self.mapped, self.question, main=False)
+
+    @property
+    def rules(self) -> list[Rule]:
+        return self.main + self.intervals
 
     def check(self, tables: Tables) -> list[Held]:
         """The frozen rules on any data sets."""
-        return check_verdicts(verdicts(self.rules, tables.measures, tables.values), tables, self.question)
+        return check_verdicts(verdicts(self.main, tables.measures, tables.values), tables, self.question)
 
     def check_left_out(self, field: str) -> list[Held]:
         """Rules made without one "family" or "method" at a time, on the one left out."""
@@ -58,12 +66,19 @@ class Finding:
 
     @cached_property
     def axes(self) -> tuple[str, str]:
-        """The weightiest measure, and the next that says something else. Both take many values."""
+        """The two of the weightiest measures whose grid best tells good from bad."""
+        tables = self.mapped
         names = [name for name, _, _ in self.importance]
-        names.sort(key=lambda name: len(np.unique(self.mapped.column(name))) < min(20, len(self.mapped) / 2))
-        ranks = _ranks(np.column_stack([self.mapped.column(name) for name in names]))
-        unlike = np.flatnonzero(np.abs(ranks[:, 0] @ ranks[:, 1:]) < _ALIKE)
-        return names[0], names[1 + (unlike[0] if len(unlike) else 0)]
+        names.sort(
+            key=lambda name: np.unique(tables.column(name), return_counts=True)[1].max() > len(tables) / 5
+        )
+        axes = [
+            Axis.of(name, name, tables.column(name), np.ones(len(tables), bool))
+            for name in names[:_CANDIDATES]
+        ]
+        outcome = self.question.outcome(tables)
+        x, y = max(combinations(axes, 2), key=lambda pair: separation(outcome, *pair))
+        return x.name, y.name
 
 
 def _ranks(columns: Floats) -> Floats:
@@ -85,7 +100,7 @@ class Analysis:
 
     @cached_property
     def findings(self) -> list[Finding]:
-        return [Finding(q, extract_rules(self.mapped, q), self.mapped) for q in questions(self.mapped)]
+        return [Finding(q, self.mapped) for q in questions(self.mapped)]
 
     def finding(self, kind: str) -> Finding | None:
         return next((finding for finding in self.findings if finding.question.kind == kind), None)

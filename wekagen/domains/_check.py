@@ -65,7 +65,7 @@ def left_out_verdicts(tables: Tables, question: Question, field: str) -> np.ndar
     """Each data set's verdict by rules that were extracted without its family, or its method."""
     given = np.full(len(tables), "unknown")
     for members in groups(tables, field).values():
-        rules = extract_rules(tables.take(~members), question)
+        rules = extract_rules(tables.take(~members), question, main=True)
         given[members] = verdicts(rules, tables.measures, tables.values[members])
     return given
 
@@ -133,7 +133,7 @@ def check_forecast(forecast: Forecast, real: Tables, mapped: Tables) -> dict[str
 
     They cover the schemes that have a model, on the real data sets where all of those have a score.
     """
-    columns = ~np.isnan(forecast.predicted).all(axis=0)
+    columns = np.asarray(~np.isnan(forecast.predicted).all(axis=0))
     rows = ~np.isnan(real.scores[:, columns]).any(axis=1) & ~np.isnan(real.column("N3"))
     if not rows.any() or not columns[0]:
         return {}

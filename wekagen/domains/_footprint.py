@@ -65,3 +65,14 @@ def footprint(tables: Tables, question: Question, x: Axis, y: Axis) -> list[dict
             }
         )
     return cells
+
+
+def separation(outcome: Floats, x: Axis, y: Axis) -> float:
+    """The variance of `outcome` that the known cells explain, beyond what so many cells would by chance."""
+    cell = x.bins * BINS + y.bins
+    known = ~np.isnan(cell + outcome)
+    if not known.any():
+        return -np.inf
+    codes, centred = cell[known].astype(int), outcome[known] - outcome[known].mean()
+    counts, sums = np.bincount(codes), np.bincount(codes, centred)
+    return float(np.sum((sums**2 / np.maximum(counts, 1) - centred.var())[counts >= KNOWN]))

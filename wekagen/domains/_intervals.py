@@ -12,7 +12,7 @@ JOIN = 5
 
 
 def find_intervals(
-    measure: Floats, gain: Floats, elements: Mask, guards: list[Floats]
+    measure: Floats, gain: Floats, elements: Mask, guards: list[np.ndarray]
 ) -> Iterator[tuple[float, float]]:
     """The intervals of `measure` over which `gain` and each of `guards` have a mean of at least zero.
 

@@ -124,4 +124,4 @@ def _robust_ridge(X: Floats, y: Floats, penalty: float) -> Floats:
         weighted = X.T * weights
         coefficients = np.linalg.solve(weighted @ X + penalty * np.eye(X.shape[1]), weighted @ y)
         weights = 4 * _SMALL_ERROR / np.maximum(np.abs(y - X @ coefficients), _SMALL_ERROR)
-    return coefficients
+    return np.asarray(coefficients, np.float64)

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from itertools import product
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 from threadpoolctl import threadpool_limits
 
 from wekagen.dataset import Floats
@@ -20,8 +21,8 @@ MIN_MEMBERS = 5
 MIN_PURITY = 0.5
 MAX_MAIN = 3
 
-# Standard deviations above the base rate that a rule of one, or two, measures must lie. Many are tried.
-_SURPRISE = {1: 3.5, 2: 4.7}
+# How unlikely under shuffled scores the record of a rule of one, or two, measures must be. Many are tried.
+_LUCK = {1: 1e-5, 2: 2e-7}
 # A main rule must be pure enough to close this share of the gap between the base rate and certainty.
 _AMBITION = 0.35
 # The share of all data sets that a main rule must gain, and what a second measure must add to that.
@@ -46,7 +47,7 @@ _OWN_MEASURES = {
 
 @dataclass(frozen=True)
 class Condition:
-    """``low <= measure <= high``. Both ends are values seen on the map: beyond it, nothing is known."""
+    """``low <= measure <= high``. It never reaches past the map, where nothing is known."""
 
     measure: str
     low: float
@@ -94,8 +95,8 @@ def meet(conditions: Sequence[Condition], measures: list[str], values: Floats) -
 
 
 def verdicts(rules: Sequence[Rule], measures: list[str], values: Floats) -> np.ndarray:
-    """Each row's verdict by the main rules: good, bad, or unknown where they are silent or disagree."""
-    good, bad = (covered([r for r in rules if r.main], verdict, measures, values) for verdict in VERDICTS)
+    """Each row's verdict by main `rules`: good, bad, or unknown where they are silent or disagree."""
+    good, bad = (covered(rules, verdict, measures, values) for verdict in VERDICTS)
     return np.select([good & ~bad, bad & ~good], VERDICTS, "unknown")
 
 
@@ -110,13 +111,13 @@ def rule_measures(tables: Tables, *, leads: bool = False) -> list[str]:
     return [name for name in tables.measures if not name.startswith(barred)]
 
 
-def extract_rules(tables: Tables, question: Question) -> list[Rule]:
-    """Every interval rule, and the main rules of one or two measures."""
+def extract_rules(tables: Tables, question: Question, *, main: bool) -> list[Rule]:
+    """The main rules, of one or two measures; or else every interval rule."""
     tables = tables.take(~np.isnan(question.value(tables)))
     if len(tables) < 2 * MIN_MEMBERS:
         return []
     with threadpool_limits(1):  # the matrices are small
-        return [rule for verdict in VERDICTS for rule in _Search(tables, question, verdict).rules()]
+        return [rule for verdict in VERDICTS for rule in _Search(tables, question, verdict).rules(main)]
 
 
 class _Search:
@@ -128,18 +129,18 @@ class _Search:
         self.deserved = question.holds(verdict, self.value)
         self.base = float(self.deserved.mean())
         self.measures = rule_measures(tables, leads=question.kind == "relative")
+        self.log_factorial = np.log(np.arange(len(tables) + 1).clip(1)).cumsum()
         self.groups = [tables.field("family"), tables.field("method")]
 
-    def rules(self) -> list[Rule]:
+    def rules(self, main: bool) -> list[Rule]:
         if not 0 < self.base < 1:
             return []
-        intervals = [(condition,) for condition in self._intervals()]
-        intervals = [c for c in intervals if self._admits(*self._tally(self._members(c)), size=1)]
-        main = list(self._main())
-        others = sorted(map(self._rule, intervals), key=lambda rule: -rule.purity_low)
-        return [replace(self._rule(c), main=True) for c in main] + [
-            r for r in others if r.conditions not in main
+        if main:
+            return [self._rule(conditions, main) for conditions in self._main()]
+        found = [
+            part for part in self._intervals() if self._admits(*self._tally(self._members([part])), size=1)
         ]
+        return sorted((self._rule((part,), main) for part in found), key=lambda rule: -rule.purity_low)
 
     def _members(self, conditions: Sequence[Condition]) -> Mask:
         return meet(conditions, self.tables.measures, self.tables.values)
@@ -147,14 +148,20 @@ class _Search:
     def _tally(self, members: Mask) -> tuple[int, int]:
         return int(self.deserved[members].sum()), int(members.sum())
 
-    def _admits(self, hits: Floats | int, count: Floats | int, *, size: int) -> Mask:
-        total = len(self.tables)
-        spread = np.sqrt(count * self.base * (1 - self.base) * (total - count) / (total - 1))
-        return np.asarray(
-            (count >= max(MIN_MEMBERS, MIN_SUPPORT * total))
-            & (hits >= MIN_PURITY * count)
-            & (hits - self.base * count > _SURPRISE[size] * spread + 1e-6)
-        )
+    def _admits(self, hits: ArrayLike, count: ArrayLike, *, size: int) -> Mask:
+        """Whether rules have enough support and purity, and a record that luck does not explain."""
+        hits, count = np.asarray(hits, np.int32), np.asarray(count, np.int32)
+        total, deserving = len(self.tables), int(self.deserved.sum())
+
+        def ways(n: Any, k: Any) -> Floats:
+            return np.asarray(self.log_factorial[n] - self.log_factorial[k] - self.log_factorial[n - k])
+
+        admitted = np.array(count >= max(MIN_MEMBERS, MIN_SUPPORT * total))
+        admitted &= hits >= max(MIN_PURITY, self.base) * count
+        hits, count = hits[admitted], count[admitted]
+        luck = ways(deserving, hits) + ways(total - deserving, count - hits) - ways(total, count)
+        admitted[admitted] = luck < np.log(_LUCK[size])  # the hypergeometric probability
+        return admitted
 
     def _intervals(self) -> Iterator[Condition]:
         sign = 1 if self.verdict == "good" else -1
@@ -171,12 +178,12 @@ class _Search:
 
     def _main(self) -> Iterator[tuple[Condition, ...]]:
         """Greedy covering: each rule adds the most data sets that deserve the verdict, and few others."""
-        halves = list(self._halves())
+        halves = [half for name in self.measures for half in self._halves(name, 10)]
         if not halves:
             return
         members = np.array([self._members([half]) for half in halves], np.float32)  # its sums are exact
 
-        def tally(rows: Mask) -> tuple[Floats, Floats]:
+        def tally(rows: Mask) -> tuple[np.ndarray, np.ndarray]:
             """The hits and the members among `rows`, for every pair of halves."""
             right, wrong = members[:, rows & self.deserved], members[:, rows & ~self.deserved]
             hits = right @ right.T
@@ -193,27 +200,41 @@ class _Search:
             worth = hits[pairs] - wanted * count[pairs] - price * (pairs[0] != pairs[1])
             if worth.max() < 2 * price:
                 return
-            a, b = (index[worth.argmax()] for index in pairs)
-            left &= members[a] * members[b] == 0
+            chosen = list(dict.fromkeys(halves[index[worth.argmax()]] for index in pairs))
+            for i in range(len(chosen)):
+                chosen[i] = self._refine(
+                    chosen[i], chosen[:i] + chosen[i + 1 :], left * (self.deserved - wanted)
+                )
+            left &= ~self._members(chosen)
             hits, count = tally(left)
-            first, second = halves[a], halves[b]
-            if first.measure == second.measure:
-                yield (Condition(first.measure, max(first.low, second.low), min(first.high, second.high)),)
-            else:
-                yield first, second
+            first, last = chosen[0], chosen[-1]
+            if first.measure == last.measure:
+                chosen = [Condition(first.measure, max(first.low, last.low), min(first.high, last.high))]
+            yield tuple(chosen)
 
-    def _halves(self) -> Iterator[Condition]:
-        """Each measure's range, cut at its deciles."""
-        for name in self.measures:
-            column = self.tables.column(name)
-            if len(known := column[~np.isnan(column)]):
-                cuts = np.quantile(known, np.arange(1, 10) / 10, method="closest_observation")
-                low, high = float(known.min()), float(known.max())
-                for cut, above in product(dict.fromkeys(float(f"{c:.2g}") for c in cuts), (False, True)):
-                    if low < cut <= high if above else low <= cut < high:
-                        yield Condition(name, cut, high) if above else Condition(name, low, cut)
+    def _refine(self, half: Condition, others: list[Condition], gains: Floats) -> Condition:
+        """Move a cut from its decile to the percentile that gains the most, the rule's other half held."""
+        upper = half.high == np.nanmax(self.tables.column(half.measure))
+        near = [half, *(h for h in self._halves(half.measure, 100) if (h.high == half.high) == upper)]
+        members = np.array([self._members([candidate, *others]) for candidate in near])
+        admitted = self._admits(
+            (members & self.deserved).sum(axis=1), members.sum(axis=1), size=1 + len(others)
+        )
+        return near[int(np.where(admitted, (members @ gains).round(9), -np.inf).argmax())]
 
-    def _rule(self, conditions: tuple[Condition, ...]) -> Rule:
+    def _halves(self, name: str, parts: int) -> Iterator[Condition]:
+        """A measure's range, cut at each quantile, rounded to two digits."""
+        column = self.tables.column(name)
+        if len(known := column[~np.isnan(column)]):
+            cuts = np.quantile(known, np.arange(1, parts) / parts, method="closest_observation")
+            low, high = float(known.min()), float(known.max())
+            for cut in dict.fromkeys(float(f"{cut:.2g}") for cut in cuts):
+                if low <= cut < high:
+                    yield Condition(name, low, cut)
+                if low < cut <= high:
+                    yield Condition(name, cut, high)
+
+    def _rule(self, conditions: tuple[Condition, ...], main: bool) -> Rule:
         members = self._members(conditions)
         hits, count = self._tally(members)
         low, high = wilson(hits, count)
@@ -228,7 +249,7 @@ class _Search:
             float(high),
             float(self.value[members].mean()),
             None if np.isnan(training) else training,
-            False,
+            main,
             self._circular({re.sub(r"\.(minority|balanced)$", "", c.measure) for c in conditions}),
             self._driver(members, hits / count),
         )

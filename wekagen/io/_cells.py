@@ -25,7 +25,8 @@ _NUMBER = {
 }
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 _DATE = re.compile(
-    rf"(?i)(\d{{1,4}}([./-])\d\d?\2\d{{1,4}}|(\d\d?[ .-]+{_MONTH}|{_MONTH} \d\d?),?[ -]\d{{2,4}})([ T,]+\d\d?:.*)?"
+    rf"(?i)(\d{{1,4}}([./-])\d\d?\2\d{{1,4}}|(\d\d?[ .-]+{_MONTH}|{_MONTH} \d\d?),?[ -]\d{{2,4}})"
+    r"([ T,]+\d\d?:.*)?"
 )
 _FEW_CODES = 10
 

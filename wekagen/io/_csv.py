@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,17 +24,30 @@ Row = tuple[int, list[str]]
 log = logging.getLogger("wekagen")
 
 
-def read_csv(text: str, class_name: str | None, *, source: str) -> Dataset:
+class Table(NamedTuple):
+    """The cells of a file, header included, with each row's line number and the count of title rows."""
+
+    separator: str
+    titles: int
+    lines: list[int]
+    columns: list[tuple[str, ...]]
+
+
+def find_table(text: str) -> Table:
     if "\0" in text:
         raise InputError("This is not plain text. If it is UTF-16, say --encoding utf-16.")
     text = re.sub(r'(?i)\A"?sep=."?(?=[\r\n])', "", text)
     separator, width = _separator(text)
     check_size(text.count("\n") - _SAMPLE, width)
     rows = list(_rows(text, separator))
-    if titles := _count_titles(rows):
+    titles = _count_titles(rows)
+    return Table(separator, titles, *_columns(rows[titles:]))
+
+
+def read_csv(text: str, class_name: str | None, *, source: str) -> Dataset:
+    separator, titles, lines, columns = find_table(text)
+    if titles:
         log.warning("%s: set aside %d title row(s) above the table.", source, titles)
-    lines, columns = _columns(rows[titles:])
-    del rows
     if _has_header(columns):
         names = _names([column[0] for column in columns])
         lines, columns = lines[1:], [column[1:] for column in columns]
@@ -47,15 +61,17 @@ def read_csv(text: str, class_name: str | None, *, source: str) -> Dataset:
     return Dataset(np.column_stack(values), attributes, class_index, np.ones(len(lines)))
 
 
-def _rows(text: str, separator: str) -> Iterator[Row]:
+def _rows(text: str, separator: str, *, strict: bool = True) -> Iterator[Row]:
     """The rows that hold anything, with their line numbers."""
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    reader = csv.reader(
+        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
+    )
     try:
         for row in reader:
             if any(cells := list(map(str.strip, row))):
                 yield reader.line_num, cells
     except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}. Is a quote left open above it?") from None
+        raise InputError(f"line {reader.line_num}: {error}. Is a quote left open, here or above?") from None
 
 
 def _separator(text: str) -> tuple[str, int]:
@@ -64,7 +80,7 @@ def _separator(text: str) -> tuple[str, int]:
     start = text[: 2**24]
     for separator in filter(start.__contains__, _SEPARATORS):
         try:
-            widths = Counter(len(row) for _, row in islice(_rows(start, separator), _SAMPLE))
+            widths = Counter(len(row) for _, row in islice(_rows(start, separator, strict=False), _SAMPLE))
         except InputError:
             continue
         for width, count in widths.most_common(1):
@@ -87,7 +103,7 @@ def _count_titles(rows: list[Row]) -> int:
 
 
 def _columns(rows: list[Row]) -> tuple[list[int], list[tuple[str, ...]]]:
-    """The line numbers, and the columns that hold anything. A header that is repeated lower down is dropped."""
+    """The line numbers, and the columns that hold anything. Repeats of the header are dropped."""
     first = rows[0][1]
     width = max(j for j, cell in enumerate(first) if cell) + 1
     usual = Counter(len(row) for _, row in rows).most_common(1)[0][0]

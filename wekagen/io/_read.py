@@ -36,14 +36,22 @@ def read(path: PathLike, *, class_name: str | None = None, encoding: str = "utf-
     """
     path = Path(path)
     with _naming(path):
-        text = _text(path, encoding)
-        plain = Path(re.sub(r"(?i)\.gz$", "", path.name))
-        if plain.suffix.lower() == ".arff" or looks_like_arff(text):
+        text = read_text(path, encoding)
+        if is_arff(path, text):
             return read_arff(text, class_name)
-        return replace(read_csv(text, class_name, source=str(path)), name=plain.stem)
+        return replace(read_csv(text, class_name, source=str(path)), name=unpacked(path).stem)
 
 
-def _text(path: Path, encoding: str) -> str:
+def unpacked(path: PathLike) -> Path:
+    """A file's name without ``.gz``."""
+    return Path(re.sub(r"(?i)\.gz$", "", Path(path).name))
+
+
+def is_arff(path: Path, text: str) -> bool:
+    return unpacked(path).suffix.lower() == ".arff" or looks_like_arff(text)
+
+
+def read_text(path: Path, encoding: str) -> str:
     if path.suffix.lower() in (".xls", ".xlsx", ".ods"):
         raise InputError("This is a workbook. Save the sheet as CSV.")
     try:
@@ -114,7 +122,7 @@ def load_each(
     encoding: str = "utf-8",
     check: Callable[[Dataset], None] | None = None,
 ) -> Iterator[tuple[Path, Dataset]]:
-    """Load and `check` files one at a time. One in a folder that cannot be used is reported and passed over."""
+    """Load and `check` files in turn. One in a folder that cannot be used is reported and passed over."""
     named = _paths(paths)
     loaded = 0
     for path in find_files(named):

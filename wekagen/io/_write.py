@@ -11,6 +11,7 @@ from wekagen.errors import InputError
 from wekagen.files import PathLike, check_output, csv_lines, write_file
 from wekagen.io._arff import format_arff
 from wekagen.io._cells import is_missing, is_number
+from wekagen.io._read import unpacked
 
 log = logging.getLogger("wekagen")
 
@@ -23,15 +24,24 @@ def write(data: Dataset, path: PathLike, *, force: bool = False) -> None:
     write_file(check_output(path, force=force), encode(as_dataset(data), path))
 
 
+def output_format(path: PathLike) -> str:
+    """The suffix that decides how `path` is written."""
+    suffix = unpacked(path).suffix.lower()
+    if suffix not in (".arff", ".csv", ".tsv"):
+        raise InputError(f"Cannot tell the format of {path}. End the name in .arff, .csv or .tsv.")
+    return suffix
+
+
+def packed(content: bytes, path: PathLike) -> bytes:
+    return gzip.compress(content, compresslevel=6, mtime=0) if Path(path).suffix.lower() == ".gz" else content
+
+
 def encode(data: Dataset, path: PathLike) -> bytes:
     """The bytes that `write` would put in `path`."""
-    suffix = Path(path).suffix.lower()
-    if suffix == ".gz":
-        return gzip.compress(encode(data, Path(path).with_suffix("")), compresslevel=6, mtime=0)
-    if suffix == ".arff":
-        return format_arff(data)
-    if suffix not in (".csv", ".tsv"):
-        raise InputError(f"Cannot tell the format of {path}. End the name in .arff, .csv or .tsv.")
+    return packed(format_arff(data) if output_format(path) == ".arff" else _format_csv(data, path), path)
+
+
+def _format_csv(data: Dataset, path: PathLike) -> bytes:
     if np.any(data.weights != 1):
         raise InputError(f"{path} would lose the rows' weights. Write an .arff file instead.")
     for attribute in data.attributes:
@@ -43,7 +53,7 @@ def encode(data: Dataset, path: PathLike) -> bytes:
         log.warning("%s: the labels of %s will be read as numbers. ARFF keeps them nominal.", path, coded)
     columns = map(_cells, data.attributes, data.values.T)
     rows = [[attribute.name for attribute in data.attributes], *zip(*columns, strict=True)]
-    return csv_lines(rows, "\t" if suffix == ".tsv" else ",").encode()
+    return csv_lines(rows, "\t" if output_format(path) == ".tsv" else ",").encode()
 
 
 def _cells(attribute: Attribute, column: Floats) -> list[object]:

@@ -98,7 +98,8 @@ def critical_difference(analysis: Analysis) -> Spec | None:
         {"x": ranks[c[0]] - 0.02, "x2": ranks[c[-1]] + 0.02, "y": 1.2 + 0.4 * i}
         for i, c in enumerate(ranking.cliques())
     ]
-    lines, names = [], []
+    lines: list[Spec] = []
+    names: list[Spec] = []
     for place, j in enumerate(np.argsort(ranks, kind="stable")):
         left = place < k / 2
         y, edge = 1.7 + 0.4 * len(bars) + (place if left else k - 1 - place), 1 if left else k

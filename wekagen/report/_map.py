@@ -81,7 +81,11 @@ def map_chart(
 
 def _legend(finding: Finding) -> list[str]:
     good, bad = words.outcomes(finding).values()
-    return [f"Blue: {good}", f"Orange: {bad}", f"Unshaded cells hold under {KNOWN} data sets: unknown"]
+    return [
+        f"Blue: {good}",
+        f"Orange: {bad}",
+        f"Grey: neither, or mixed. White: unknown (under {KNOWN} data sets)",
+    ]
 
 
 def _position(field: str, which: str) -> dict[str, Any]:
@@ -101,7 +105,7 @@ def _cells() -> dict[str, Any]:
         for end in (0, 1)
     }
     totals = [{"op": "count", "as": "count"}, {"op": "mean", "field": "code", "as": "balance"}]
-    shade = {"domain": [-1, 0, 1], "range": [BAD, "#f1f1f1", GOOD], "interpolate": "rgb"}
+    shade = {"domain": [-1, 0, 1], "range": [BAD, "#c4c4c4", GOOD], "interpolate": "rgb"}
     return {
         "transform": [
             {"filter": "datum.data != 'real'"},

@@ -84,7 +84,7 @@ def rules(findings: list[Finding], real: Tables, *, main: bool) -> Sheet:
     rows = []
     for finding in findings:
         question, value = finding.question, finding.question.value(real)
-        for rule in (rule for rule in finding.rules if rule.main == main):
+        for rule in finding.main if main else finding.intervals:
             met = value[covered([rule], rule.verdict, real.measures, real.values) & ~np.isnan(value)]
             row = {
                 "Question": words.heading(finding),
@@ -107,11 +107,12 @@ def rules(findings: list[Finding], real: Tables, *, main: bool) -> Sheet:
 def combinations(findings: list[Finding]) -> Sheet:
     """Luengo and Herrera's unions of all good (PRD) and of all bad (NRD) interval rules."""
     rows = []
-    for finding in (finding for finding in findings if finding.rules):
+    for finding in (finding for finding in findings if finding.intervals):
         tables, question = finding.mapped, finding.question
         value = question.value(tables)
-        single = [rule for rule in finding.rules if len(rule.conditions) == 1]
-        good, bad = (covered(single, verdict, tables.measures, tables.values) for verdict in VERDICTS)
+        good, bad = (
+            covered(finding.intervals, verdict, tables.measures, tables.values) for verdict in VERDICTS
+        )
         regions = {"PRD": good, "NRD": bad, "PRD and NRD": good & bad, "PRD and not NRD": good & ~bad}
         for name, members in (regions | {"NRD and not PRD": bad & ~good, "neither": ~good & ~bad}).items():
             inside = value[members & ~np.isnan(value)]

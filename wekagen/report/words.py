@@ -1,5 +1,7 @@
 """Findings as plain sentences, for the terminal and for the report."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from wekagen.domains import TIE, VERDICTS, Analysis, Finding, Held, Rule, bootstrap
@@ -8,7 +10,7 @@ from wekagen.study import METRICS, Tables
 FEW_REAL = 20
 
 
-def listing(items: list[str], last: str = "and") -> str:
+def listing(items: Sequence[str], last: str = "and") -> str:
     return f" {last} ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
@@ -102,7 +104,8 @@ def overview(analysis: Analysis) -> str:
 
 def answer(analysis: Analysis) -> tuple[dict[str, str], dict[str, str]]:
     """The first good and bad rule of each main question, as sentence and verdict; and their glossary."""
-    lines, used = {}, []
+    lines: dict[str, str] = {}
+    used = []
     for finding in analysis.findings:
         firsts = [
             rule for verdict in VERDICTS for rule in [r for r in finding.main if r.verdict == verdict][:1]
@@ -145,7 +148,8 @@ def real_check(analysis: Analysis) -> list[str]:
         trivial = {"mean": "the map's mean score", "N3": "the estimate 1 - N3"}[name]
         lines.append(
             f"Predicted scores are off by {model.error.mean():.3f} on average, against "
-            f"{records[name].error.mean():.3f} for {trivial}: {_beats(model.error, records[name].error)}."
+            f"{records[name].error.mean():.3f} for {trivial}: {_beats(model.error, records[name].error)}. "
+            f"The closest landmarker alone is off by {records['landmarkers'].error.mean():.3f}."
         )
         if len(real.schemes) > 1:
             lines.append(
@@ -198,7 +202,7 @@ def methods(analysis: Analysis) -> str:
 def summary(analysis: Analysis) -> str:
     """The whole answer, for a terminal."""
     sentences, meanings = answer(analysis)
-    blocks = [
+    blocks: list[Sequence[str | None]] = [
         [overview(analysis), failures(analysis.tables)],
         [f"- {sentence}" for sentence in sentences],
         [f"  {name}: {meaning}" for name, meaning in meanings.items()],

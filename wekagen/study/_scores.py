@@ -18,7 +18,7 @@ METRICS = {
 }
 
 
-def score(table: Floats, totals: Floats | None = None) -> dict[str, float | None]:
+def score(table: Floats, totals: np.ndarray | None = None) -> dict[str, float | None]:
     """Every metric of one table of `Predictions`, over the classes that it holds.
 
     With two classes F1 is that of the smaller one by `totals`, the weight of each class in the whole data

@@ -1,0 +1,55 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from tests.domains.made_up import tables
+from wekagen.domains import Analysis, errors
+
+
+def learnable(m, rng):
+    noise = rng.normal(0, 0.01, (2, len(m["N1"])))
+    return [
+        0.3 + 0.6 * m["landmark.tree"] + noise[0],
+        0.3 + 0.3 * (m["landmark.nn"] + m["landmark.bayes"]) + noise[1],
+    ]
+
+
+@pytest.fixture(scope="module")
+def analysis():
+    return Analysis(tables(800, learnable, real=400))
+
+
+def test_the_model_beats_its_landmarker_and_its_intervals_hold(analysis):
+    records = analysis.records
+    assert records["model"].error.mean() < 0.011 < records["landmarkers"].error.mean()
+    assert 0.85 < records["model"].inside.mean() < 0.95
+    assert records["model"].regret.mean() < records["mean"].regret.mean() / 10
+
+
+def test_real_scores_never_reach_the_model_or_the_rules(analysis):
+    scores = np.where(analysis.on_map[:, None], analysis.tables.scores, 0.1)
+    other = Analysis(replace(analysis.tables, scores=scores))
+    np.testing.assert_array_equal(other.forecast.predicted, analysis.forecast.predicted)
+    assert [f.rules for f in other.findings] == [f.rules for f in analysis.findings]
+
+
+def test_advice(analysis):
+    def advise(**changes):
+        row = dict(zip(analysis.tables.measures, analysis.mapped.values[0], strict=True))
+        row |= {f"landmark.{name}": 0.5 for name in ("tree", "nn", "bayes")}
+        return analysis.advise(np.array(list((row | changes).values())))
+
+    clear = advise(**{"landmark.tree": 0.9})
+    assert (clear["recommended"], clear["too_close_to_call"]) == ("weka.classifiers.trees.J48", [])
+    assert [c["verdict"] for c in clear["classifiers"].values()] == ["good", "bad"]
+    assert len(advise()["too_close_to_call"]) == 2
+    far = advise(rows=1e6)
+    assert far["outside_map"] and {c["verdict"] for c in far["classifiers"].values()} == {"unknown"}
+    assert advise(F1=np.nan)["recommended"]
+
+
+def test_errors_by_hand():
+    scores = np.array([[0.9, 0.8, 0.89], [0.5, 0.7, 0.6]])
+    found = errors(np.array([[0.8, 0.9, 0.8], [0.5, 0.7, 0.6]]), scores)
+    np.testing.assert_allclose([found.error, found.duels, found.regret], [[0.29 / 3, 0], [0.5, 1], [0.1, 0]])

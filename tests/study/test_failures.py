@@ -1,0 +1,180 @@
+"""Real processes that hang, die, get killed or run out of room."""
+
+import csv
+import os
+import random
+import shutil
+import signal
+import socket
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+import psutil
+import pytest
+
+from wekagen import bridge
+
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="sends POSIX signals")
+
+STUDY = ["competence", "--classifier", "J48", "--against", "IBk", "--datasets", "40", "--real", "real.arff"]
+
+
+@contextmanager
+def running(*arguments, cwd, env=None, module="wekagen", **options):
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with psutil.Popen(command, cwd=cwd, env=os.environ | (env or {}), **quiet | options) as process:
+        try:
+            yield process
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+
+
+def until(condition):
+    for _ in range(24_000):
+        if result := condition():
+            return result
+        time.sleep(0.005)
+    raise AssertionError("it never happened")
+
+
+def gone(processes):
+    def alive(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    return until(lambda: not any(map(alive, processes)))
+
+
+def stored(folder):
+    with (
+        suppress(sqlite3.Error),
+        closing(sqlite3.connect(f"file:{folder}/study.sqlite?mode=ro", uri=True)) as db,
+    ):
+        return db.execute("SELECT count(*) FROM results").fetchone()[0]
+    return 0
+
+
+def outcome(folder):
+    with (folder / "results.csv").open() as table:
+        results = [row | {"seconds": None} for row in csv.DictReader(table)]
+    return results, (folder / "measures.csv").read_text(), (folder / "rules.json").read_text()
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    """A folder with real.arff, and the study as it ends when nothing goes wrong."""
+    folder = tmp_path_factory.mktemp("home")
+    for arguments in (
+        ["generate", "--rows", "80", "--seed", "9", "-o", "real.arff"],
+        [*STUDY, "-o", "unbroken"],
+    ):
+        with running(*arguments, cwd=folder) as process:
+            assert process.wait() == 0
+    assert '"verdict"' in outcome(folder / "unbroken")[2]
+    return folder
+
+
+@pytest.fixture(scope="module")
+def awkward(tmp_path_factory):
+    if not shutil.which("javac"):
+        pytest.skip("needs javac")
+    folder = tmp_path_factory.mktemp("classes")
+    jars = os.pathsep.join(map(str, bridge.weka_jars()))
+    subprocess.run(["javac", "-cp", jars, "-d", folder, Path(__file__).with_name("Awkward.java")], check=True)
+    return {"CLASSPATH": str(folder), "JAVA_TOOL_OPTIONS": "-Xmx200m"}
+
+
+def test_a_study_killed_ten_times_ends_the_same(home):
+    folder, chance = home / "killed", random.Random(1)
+    moments = [lambda n=n: len(list(folder.glob("datasets/*.arff"))) >= n for n in (1, 20)]
+    moments += [lambda n=n: stored(folder) >= n for n in sorted(chance.sample(range(1, 82), 7))]
+    for moment in [*moments, lambda: (folder / "results.csv").exists()]:
+        with running(*STUDY, "-o", folder, cwd=home) as process:
+            until(lambda moment=moment: process.children() and moment())
+            time.sleep(chance.random() / 50)
+            with suppress(psutil.NoSuchProcess):
+                workers = process.children(recursive=True)
+                process.kill()
+                assert gone(workers)
+    with running(*STUDY, "-o", folder, cwd=home) as process:
+        assert process.wait() == 0
+    assert outcome(folder) == outcome(home / "unbroken")
+    assert not list(folder.rglob("*.partial"))
+
+
+def test_no_room_gives_a_clear_error_and_the_study_resumes(home, run):
+    import resource
+
+    folder = Path(shutil.copytree(home / "unbroken" / "datasets", home / "full" / "datasets")).parent
+    shutil.copy(home / "unbroken" / "study.sqlite", folder)
+    with closing(sqlite3.connect(folder / "study.sqlite")) as db:
+        db.executescript("DELETE FROM results; DELETE FROM facts WHERE name = 'plan'; VACUUM")
+    room = (folder / "study.sqlite").stat().st_size + 50_000
+    limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))}
+    with running(*STUDY, "-o", folder, cwd=home, stderr=subprocess.PIPE, text=True, **limit) as process:
+        said = process.stderr.read()
+        assert process.wait() == 2
+    assert "make room" in said and "Traceback" not in said and 0 < stored(folder) < 82
+    run(*STUDY[:-1], home / "real.arff", "-o", folder)
+    assert outcome(folder) == outcome(home / "unbroken")
+
+
+def test_each_failure_is_one_row(home, run, awkward, tmp_path):
+    rivals = [word for name in ("Hangs", "Hoards", "Dies") for word in ("--against", f"Awkward${name}")]
+    options = ["--datasets", "1", "--real", home / "real.arff", "--timeout", "4", "-o", "study"]
+    done = run(
+        "competence",
+        "--classifier",
+        "J48",
+        *rivals,
+        "--against",
+        "NaiveBayesMultinomial",
+        *options,
+        env=awkward,
+    )
+    results = outcome(tmp_path / "study")[0]
+    assert [row["status"] for row in results[-5:]] == ["ok", "timeout", "memory", "crashed", "error"]
+    report = (tmp_path / "study" / "report.html").read_text()
+    for cause in ("no result within 4 s", "Java ran out of memory", "died (status 7)"):
+        assert cause in report and cause in done.stderr
+    assert "noise" not in done.stdout
+
+
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+def test_no_worker_outlives_its_parent_or_listens(home, awkward, stop):
+    with running("evaluate", "real.arff", "--classifier", "Awkward$Hangs", cwd=home, env=awkward) as process:
+        until(lambda: any(sum(child.cpu_times()[:2]) > 3 for child in process.children()))
+        workers = process.children(recursive=True)
+        assert not any(p.net_connections() for p in [process, *workers])
+        process.send_signal(getattr(signal, stop))
+        assert process.wait(60) == (130 if stop == "SIGINT" else -signal.SIGKILL)
+    assert gone(workers)
+
+
+def test_a_cluster_that_loses_a_worker_gives_the_same_scores(home, tmp_path):
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    address, dask = f"tcp://127.0.0.1:{port}", {"module": "dask", "cwd": tmp_path}
+    local = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    worker = ["worker", address, *local, "--nthreads", "1", "--no-nanny"]
+    with (
+        running("scheduler", *local, "--port", port, **dask),
+        running(*worker, **dask) as doomed,
+        running(*worker, **dask),
+    ):
+        until(lambda: any(c.status == "ESTABLISHED" for c in doomed.net_connections()))
+        with running(*STUDY, "--scheduler", address, "-o", "cluster", cwd=home) as study:
+            until(lambda: stored(home / "cluster") > 10 and doomed.children())
+            children = doomed.children(recursive=True)
+            doomed.kill()
+            assert stored(home / "cluster") < 82
+            assert study.wait() == 0
+    assert gone(children)
+    assert outcome(home / "cluster") == outcome(home / "unbroken")
