@@ -28,7 +28,7 @@ class Question:
     ----------
     kind
         "absolute" (the score), "relative" (minus the best rival's), "complexity" (the same, but its rules may
-        not use landmarkers), "rival" (minus one rival's) or "filter" (filtered minus plain).
+        not use the lead measures), "rival" (minus one rival's) or "filter" (filtered minus plain).
     subject, others
         Positions in `Tables.schemes`: whose score, minus the best of which.
     good_from, bad_below

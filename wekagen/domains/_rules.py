@@ -29,19 +29,13 @@ _AMBITION = 0.35
 _WORTH = 0.01
 _MEMORISES = 0.99
 
+# The measures that are, or are made from, a score of each kind of classifier.
 _OWN_MEASURES = {
-    ("IBk", "IB1", "KStar"): ("N1", "N3", "N4", "dcol.N1", "dcol.N3", "dcol.N4", "lead.nn"),
-    ("SMO", "Logistic", "SimpleLogistic", "SGD"): (
-        "L1",
-        "L2",
-        "L3",
-        "dcol.L1",
-        "dcol.L2",
-        "dcol.L3",
-        "lead.linear",
-    ),
-    ("J48",): (*(f"meta.DT{i}" for i in range(1, 7)), "lead.tree"),
-    ("RandomForest",): ("lead.forest",),
+    ("IBk", "IB1", "KStar"): r"(dcol\.)?N[134]|lead\.nn|locality|one_split",
+    ("SMO", "Logistic", "SimpleLogistic", "SGD"): r"(dcol\.)?L[123]|lead\.linear|locality|one_split",
+    ("J48",): r"meta\.DT\d|lead\.tree",
+    ("RandomForest",): r"lead\.forest",
+    ("DecisionStump", "OneR"): "one_split",
 }
 
 
@@ -250,16 +244,17 @@ class _Search:
             float(self.value[members].mean()),
             None if np.isnan(training) else training,
             main,
-            self._circular({re.sub(r"\.(minority|balanced)$", "", c.measure) for c in conditions}),
+            self._circular(conditions),
             self._driver(members, hits / count),
         )
 
-    def _circular(self, used: set[str]) -> tuple[str, ...]:
+    def _circular(self, conditions: Sequence[Condition]) -> tuple[str, ...]:
         return tuple(
             self.tables.labels[k]
             for k in (self.question.subject, *self.question.others)
             for classes, own in _OWN_MEASURES.items()
-            if self.tables.schemes[k].classifier.split()[0].rpartition(".")[2] in classes and used & set(own)
+            if self.tables.schemes[k].classifier.split()[0].rpartition(".")[2] in classes
+            and any(re.fullmatch(rf"({own})(\.minority|\.balanced)?", part.measure) for part in conditions)
         )
 
     def _driver(self, members: Mask, purity: float) -> str | None:

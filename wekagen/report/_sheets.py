@@ -147,7 +147,7 @@ def left_out(analysis: Analysis) -> Sheet:
     rows = []
     for finding in analysis.findings:
         for field, name in (("family", "a family"), ("method", "a generator")):
-            if finding.main and finding.question.kind != "rival":
+            if finding.main:
                 rows += _held_rows(finding, finding.check_left_out(field), Without=name)
     return Sheet("rules-on-a-family-left-out", rows)
 

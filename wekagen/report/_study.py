@@ -77,7 +77,7 @@ def write_study(folder: Path, analysis: Analysis, axes: Sequence[str] = ()) -> l
     for name, formats in figures.items():
         files |= {f"figures/{name}.{suffix}": content for suffix, content in formats.items()}
     live = None
-    for finding, x, y in sorted(planes, key=lambda plane: plane[0].question.kind != "relative")[:1]:
+    for finding, x, y in planes[:1]:
         live = map_chart(analysis, finding, analysis.axis(x), analysis.axis(y), interactive=True)
     images = {name: base64.b64encode(formats["svg"]).decode() for name, formats in figures.items()}
     script = bundle.result().replace("</script", r"<\/script")

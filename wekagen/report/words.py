@@ -26,7 +26,7 @@ def heading(finding: Finding) -> str:
     return {
         "absolute": f"{labels[0]} on its own",
         "relative": f"{labels[0]} beside the best rival",
-        "complexity": f"{labels[0]} beside the best rival, without landmarkers",
+        "complexity": f"{labels[0]} beside the best rival, without the lead measures",
         "rival": f"{labels[0]} against {key(finding)}",
         "filter": f"{key(finding)} against plain {labels[0]}",
     }[question.kind]
@@ -103,17 +103,16 @@ def overview(analysis: Analysis) -> str:
 
 
 def answer(analysis: Analysis) -> tuple[dict[str, str], dict[str, str]]:
-    """The first good and bad rule of each main question, as sentence and verdict; and their glossary."""
+    """The first good and bad rule of each question, as sentence and verdict; and their glossary."""
+    order = ["absolute", "filter", "rival", "complexity", "relative"]
     lines: dict[str, str] = {}
     used = []
-    for finding in analysis.findings:
-        firsts = [
-            rule for verdict in VERDICTS for rule in [r for r in finding.main if r.verdict == verdict][:1]
-        ]
-        if finding.question.kind != "rival":
-            said = {rule_sentence(finding, rule): str(rule.verdict) for rule in firsts}
-            lines |= said or {f"{heading(finding)}: no rule stands out from chance.": "unknown"}
-            used += firsts
+    for finding in sorted(analysis.findings, key=lambda finding: order.index(finding.question.kind)):
+        firsts = [rule for v in VERDICTS for rule in [r for r in finding.main if r.verdict == v][:1]]
+        lines |= {rule_sentence(finding, rule): str(rule.verdict) for rule in firsts}
+        used += firsts
+    if silent := [heading(f) for f in analysis.findings if not f.main and f.question.kind != "complexity"]:
+        lines[f"No rule stands out from chance for {listing(silent, 'or')}."] = "unknown"
     return lines, glossary(used, analysis.tables)
 
 
@@ -136,7 +135,7 @@ def real_check(analysis: Analysis) -> list[str]:
     if len(real) < FEW_REAL:
         lines[0] += " That is too few to confirm a map: check it on more with --real FOLDER."
     for finding in analysis.findings:
-        if finding.main and finding.question.kind != "rival" and (held := finding.check(real)):
+        if finding.main and (held := finding.check(real)):
             failed = [
                 one.verdict for one in held if one.count and one.hits <= one.base * one.count < one.count
             ]

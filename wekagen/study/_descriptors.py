@@ -28,13 +28,30 @@ _FACTS = (
 
 _LEARNERS = {"tree": "pruned tree", "linear": "linear SVM", "nn": "nearest neighbour", "forest": "forest"}
 
+# For each name: its meaning, a landmarker, and those whose best score is taken from it.
+_CONTRASTS = {
+    "locality": ("how far the nearest neighbour scores above a linear SVM", "nn", ["linear"]),
+    "one_split": (
+        "how far a single split scores above the better of a linear SVM and the nearest neighbour",
+        "stump",
+        ["linear", "nn"],
+    ),
+} | {
+    f"lead.{learner}": (
+        f"how far a quick {words} scores above the best of three other quick learners",
+        learner,
+        [other for other in _LEARNERS if other != learner],
+    )
+    for learner, words in _LEARNERS.items()
+}
 
-def _lead(learner: str, suffix: str) -> Measure:
-    """How far one landmarker is ahead of the best other."""
-    own, *others = resolve([f"landmark.{name}{suffix}" for name in (learner, *_LEARNERS)])
+
+def _contrast(name: str, suffix: str) -> Measure:
+    meaning, learner, rivals = _CONTRASTS[name]
+    own, *others = resolve([f"landmark.{one}{suffix}" for one in (learner, *rivals)])
     return Measure(
-        f"lead.{learner}{suffix}",
-        f"how far a quick {_LEARNERS[learner]} scores above the best of three other quick learners",
+        name + suffix,
+        meaning,
         lambda work: own.function(work) - max(other.function(work) for other in others),
         low=-1.0,
         harder=None,
@@ -48,6 +65,6 @@ def space_measures() -> list[Measure]:
 
 
 def study_measures(metric: str) -> list[Measure]:
-    """What every study measures: its space, the landmarkers, and their leads."""
+    """What every study measures: its space, the landmarkers, and contrasts between them."""
     suffix = "" if metric == "accuracy" else ".balanced"
-    return [*space_measures(), *resolve("landmark"), *(_lead(learner, suffix) for learner in _LEARNERS)]
+    return [*space_measures(), *resolve("landmark"), *(_contrast(name, suffix) for name in _CONTRASTS)]
