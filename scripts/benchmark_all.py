@@ -70,7 +70,7 @@ FEATURES = {
         "",
         "| wekagen.read('data.csv')",
         "pandas",
-        "import pandas | pandas.read_csv('data.csv', float_precision='round_trip')",
+        "import pandas | pandas.read_csv('data.csv')",
     ),
     "measure": Feature(
         500,

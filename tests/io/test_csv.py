@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import wekagen
 from wekagen import Attribute, Dataset, InputError
+from wekagen.io import _csv
 
 CLEAN = (
     "size,pay,colour,seen,class\n"
@@ -123,3 +124,28 @@ def test_weights_are_not_dropped_silently(read, tmp_path):
     data.weights[0] = 2
     with pytest.raises(InputError, match="weights"):
         wekagen.write(data, tmp_path / "out.csv")
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    ["", "NA,1,red,x", "1,1,red", '1,1,"red,x', '1,"1,5",red,x', "\n", ",,,", '1,1, "a,b",x', "1,b,red,x"],
+)
+@pytest.mark.parametrize("top", ["", "Title\r\n\r\nsize,count,colour,class\r\n"])
+def test_a_large_file_read_in_bulk_gives_the_same(read, monkeypatch, top, spoil):
+    rows = [
+        f'{i / 7},{i % 5 or "?"},"{"red" if i % 3 else "blue, dark"}",{"xy"[i % 2]}' for i in range(4_500)
+    ]
+    rows[4_400] = spoil or rows[0]
+    text = top + "\r\n".join(rows) + "\r\n"
+
+    def outcome():
+        try:
+            return read(text).digest
+        except InputError as error:
+            return str(error)
+
+    if not spoil:
+        assert isinstance(_csv._read_in_bulk(text).columns[0], np.ndarray)
+    in_bulk = outcome()
+    monkeypatch.setattr(_csv, "_HEAD", 10**6)
+    assert in_bulk == outcome()

@@ -1,8 +1,10 @@
 """`Study`: a finished map, and `recommend`, which places new data on it."""
 
 import html
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -128,7 +130,11 @@ def recommend(
     measures = [known[name] for name in plan["measures"] if name in known]
     advice = Table()
     check = partial(check_limits, measures)
-    for source, dataset in each_dataset(data, class_name=class_name, encoding=encoding, check=check):
+    with ThreadPoolExecutor(1) as background:  # learn while Java starts and reads
+        background.submit(lambda: (analysis.predictor, [finding.main for finding in analysis.findings]))
+        loaded = each_dataset(data, class_name=class_name, encoding=encoding, check=check)
+        first = list(islice(loaded, 1))
+    for source, dataset in chain(first, loaded):
         found = dict(compute(dataset, measures, seed=plan["seed"]))
         said = analysis.advise(np.array([found.get(name) for name in plan["measures"]], np.float64))
         said["rules"] = list(dict.fromkeys(words.rule_sentence(*pair) for pair in said["rules"]))

@@ -20,7 +20,7 @@ MIN_DATASETS = 10  # fewer cannot calibrate a 90% interval
 _PENALTIES = (0.01, 0.1, 1.0, 10.0, 100.0)
 _CENTRES = 60
 _FOLDS = 5
-_ROUNDS = 12
+_ROUNDS = 6
 _SMALL_ERROR = 0.004
 _CONTEXT = ("N1", "F1", "F1v", "L2", "minority_share", "nominal_share")
 

@@ -46,7 +46,7 @@ class Cells:
     """One column's text, and where it stands."""
 
     name: str
-    texts: Sequence[str]
+    texts: Sequence[str]  # or an array, if they are parsed already
     lines: Sequence[int]
     source: str
 
@@ -82,6 +82,8 @@ def parse_columns(columns: list[Cells], class_index: int, separator: str) -> lis
 
 def _readings(cells: Cells) -> dict[str, Floats]:
     """The column's numbers under each decimal mark that fits every cell."""
+    if isinstance(cells.texts, np.ndarray):
+        return {".": cells.texts}
     joined = "".join(cells.texts)
     readings = {}
     if "_" not in joined:

@@ -28,8 +28,8 @@ def copy_rows(
     ):
         return None
     table = find_table(text)
-    rows = np.array(table.columns, object).T
-    header, cells = rows[: -len(data)], rows[-len(data) :]
+    cells = np.array(table.columns, object).T
+    header = np.array([table.names] if table.names else [], object)
     cells[:, data.class_index] = cells[label_sources, data.class_index]
     labelled = [j for j, attribute in enumerate(data.attributes) if attribute.labels]
     as_text = np.frompyfunc(lambda cell: as_cell(from_cell(cell)), 1, 1)

@@ -5,9 +5,10 @@ import io
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -18,6 +19,8 @@ from wekagen.io._cells import Cells, is_missing, is_number, parse_columns
 
 _SEPARATORS = "\t;|,"  # the comma loses a tie, since it may be a decimal mark
 _SAMPLE = 200
+_HEAD = 2_100  # lines that are read cell by cell
+_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
 
 Row = tuple[int, list[str]]
 
@@ -25,12 +28,13 @@ log = logging.getLogger("wekagen")
 
 
 class Table(NamedTuple):
-    """The cells of a file, header included, with each row's line number and the count of title rows."""
+    """A file's count of title rows, its header if it has one, and the line numbers and cells below that."""
 
     separator: str
     titles: int
-    lines: list[int]
-    columns: list[tuple[str, ...]]
+    names: list[str] | None
+    lines: Sequence[int]
+    columns: Sequence[Any]
 
 
 def find_table(text: str) -> Table:
@@ -41,24 +45,56 @@ def find_table(text: str) -> Table:
     check_size(text.count("\n") - _SAMPLE, width)
     rows = list(_rows(text, separator))
     titles = _count_titles(rows)
-    return Table(separator, titles, *_columns(rows[titles:]))
+    lines, columns = _columns(rows[titles:])
+    if not _has_header(columns):
+        return Table(separator, titles, None, lines, columns)
+    return Table(separator, titles, [c[0] for c in columns], lines[1:], [c[1:] for c in columns])
 
 
 def read_csv(text: str, class_name: str | None, *, source: str) -> Dataset:
-    separator, titles, lines, columns = find_table(text)
-    if titles:
-        log.warning("%s: set aside %d title row(s) above the table.", source, titles)
-    if _has_header(columns):
-        names = _names([column[0] for column in columns])
-        lines, columns = lines[1:], [column[1:] for column in columns]
-    else:
+    bulk = None
+    if text.count("\n") > 2 * _HEAD:
+        with suppress(ValueError):
+            bulk = _read_in_bulk(text)
+    table = bulk or find_table(text)
+    if table.titles:
+        log.warning("%s: set aside %d title row(s) above the table.", source, table.titles)
+    if table.names is None:
         log.warning("%s: the first row holds values, not names; the columns are x1, x2 and so on.", source)
-        names = [f"x{j + 1}" for j in range(len(columns))]
-    check_size(len(lines), len(names))
+    names = _names(table.names) if table.names else [f"x{j + 1}" for j in range(len(table.columns))]
+    check_size(len(table.lines), len(names))
     class_index = find_class(names, class_name)
-    cells = [Cells(name, column, lines, source) for name, column in zip(names, columns, strict=True)]
-    attributes, values = zip(*parse_columns(cells, class_index, separator), strict=True)
-    return Dataset(np.column_stack(values), attributes, class_index, np.ones(len(lines)))
+    columns = [
+        Cells(name, column, table.lines, source) for name, column in zip(names, table.columns, strict=True)
+    ]
+    attributes, values = zip(*parse_columns(columns, class_index, table.separator), strict=True)
+    return Dataset(np.column_stack(values), attributes, class_index, np.ones(len(table.lines)))
+
+
+def _read_in_bulk(text: str) -> Table:
+    """`find_table` for a large, tidy file, with its plain numbers parsed by NumPy. Else `ValueError`."""
+    check_size(text.count("\n") - _SAMPLE, _separator(text)[1])
+    lines = text.rstrip("\r\n").split("\n")
+    head = find_table("\n".join(lines[:_HEAD]))
+    kinds = [np.float64 if all(map(_PLAIN.fullmatch, column)) else object for column in head.columns]
+    if head.separator == ";" or not head.lines or np.float64 not in kinds:
+        raise ValueError
+    first = head.lines[0]
+    del lines[: first - 1]
+    fields = np.dtype([(f"f{j}", kind) for j, kind in enumerate(kinds)])
+    rows = np.loadtxt(lines, fields, comments=None, delimiter=head.separator, quotechar='"', ndmin=1)
+    columns = [
+        rows[f"f{j}"] if kind is np.float64 else list(map(str.strip, rows[f"f{j}"]))
+        for j, kind in enumerate(kinds)
+    ]
+    texts = {cell for column in columns if isinstance(column, list) for cell in set(column)}
+    if (
+        len(rows) != len(lines)
+        or lines[-1].count('"') % 2
+        or any('"' in t or "\0" in t or ("," in t and is_number(t)) for t in texts)
+    ):
+        raise ValueError
+    return head._replace(lines=range(first, first + len(rows)), columns=columns)
 
 
 def _rows(text: str, separator: str, *, strict: bool = True) -> Iterator[Row]:
