@@ -18,7 +18,7 @@ from tabulate import tabulate
 from tqdm import tqdm
 
 from wekagen.generators._evolve import as_table, from_table
-from wekagen.generators._genetic import Scored, genetic_search
+from wekagen.generators._genetic import genetic_search, scored
 from wekagen.generators._operators import naive
 from wekagen.io import load_each
 from wekagen.measures import compute
@@ -65,15 +65,14 @@ def search(seed, setting, tables, points, names, budget):
     """The least error of one genetic search; `points` are the corpus's two meta-features."""
     mean, deviation = np.nanmean(points, axis=0), np.nanstd(points, axis=0)
 
-    def error(table, bound):
+    def misses(table, bound):
         first = features(table, names[:1])
         if not abs(first[0] - mean[0]) / deviation[0] <= bound:  # it cannot survive: spare its tree
-            return math.inf
-        return float(distances(np.append(first, features(table, names[1:])), mean, deviation))
+            return None
+        return (np.append(first, features(table, names[1:])) - mean) / deviation
 
-    scored = map(Scored, distances(points, mean, deviation), tables)
-    start = [one for one in scored if math.isfinite(one.error)]
-    best = genetic_search(np.random.default_rng(seed), start, error, budget, setting=setting)
+    start = scored(tables, (points - mean) / deviation)
+    best = genetic_search(np.random.default_rng(seed), start, misses, budget, setting=setting)
     tqdm.write(f"{setting} {', '.join(names)}: {best.error:.5f}", file=sys.stderr)
     return best.error
 

@@ -8,7 +8,7 @@ import pytest
 
 import wekagen
 from wekagen.generators import Recipe, Target, evolve, make, select, shape
-from wekagen.generators._genetic import Scored, genetic_search, roulette
+from wekagen.generators._genetic import genetic_search, roulette, scored
 from wekagen.generators._operators import crossed, mutated, naive, with_columns, with_rows
 from wekagen.measures import Measure, compute
 
@@ -136,28 +136,38 @@ def test_crossover_deals_out_every_column_and_keeps_classes_apart():
 
 def test_roulette_odds():
     rng = np.random.default_rng(1)
-    drawn = roulette(rng, [Scored(error, i) for i, error in enumerate([1, 3, 4, math.inf])], 4000)
-    assert np.bincount(drawn, minlength=4) / 4000 == pytest.approx([0.75, 0.25, 0, 0], abs=0.03)
-    assert set(roulette(rng, [Scored(1.0, 0), Scored(1.0, 1)], 50)) == {0, 1}
+    drawn = roulette(rng, scored(range(5), [[1.0], [3.0], [4.0], [math.nan], None]), 4000)
+    assert np.bincount(drawn, minlength=5) / 4000 == pytest.approx([0.75, 0.25, 0, 0, 0], abs=0.03)
+    assert set(roulette(rng, scored(range(2), [[1.0], [1.0]]), 50)) == {0, 1}
 
 
-def test_genetic_search_beats_naive_and_spends_its_budget_exactly():
-    calls = []
+def two_misses(candidate, bound=math.inf):
+    with np.errstate(all="ignore"):
+        return np.array([candidate[0].std() - 2, candidate[1].mean() + 1])
 
-    def error(candidate, bound):
-        calls.append(bound)
-        with np.errstate(all="ignore"):
-            return np.nan_to_num(math.hypot(candidate[0].std() - 2, candidate[1].mean() + 1), nan=math.inf)
 
+def searched(setting, misses):
     rng = np.random.default_rng(1)
-    start = [Scored(error(one, math.inf), one) for one in (table(rng) for _ in range(40))]
-    found = {}
-    for setting in ("paper", "focused"):
-        calls.clear()
-        found[setting] = genetic_search(rng, start, error, 601, setting=setting).error
-        assert len(calls) == 601
-    baseline = min(error(naive(rng), math.inf) for _ in range(60))
-    assert found["focused"] < found["paper"] < baseline
+    tables = [table(rng) for _ in range(40)]
+    return genetic_search(rng, scored(tables, map(two_misses, tables)), misses, 601, setting=setting).error
+
+
+def test_genetic_search_beats_naive():
+    rng = np.random.default_rng(1)
+    baseline = np.nanmin([math.hypot(*two_misses(naive(rng))) for _ in range(60)])
+    assert searched("focused", two_misses) < searched("paper", two_misses) < baseline
+
+
+def test_the_budget_is_exact_and_the_bound_changes_nothing():
+    skipped = []
+
+    def bounded(candidate, bound):
+        skipped.append(math.hypot(*two_misses(candidate)) > bound)
+        return None if skipped[-1] else two_misses(candidate)
+
+    assert searched("paper", bounded) == searched("paper", two_misses)
+    assert len(skipped) == 601
+    assert any(skipped)
 
 
 @pytest.mark.parametrize(

@@ -8,10 +8,10 @@ from typing import Any
 
 import numpy as np
 
-from wekagen.dataset import Attribute, Dataset
+from wekagen.dataset import Attribute, Dataset, Floats
 from wekagen.errors import InputError, check_count, unknown
 from wekagen.generators._command import command
-from wekagen.generators._genetic import SETTINGS, Scored, genetic_search
+from wekagen.generators._genetic import SETTINGS, genetic_search, scored
 from wekagen.generators._guards import MIN_CLASS_ROWS, MIN_ROWS, Spacing
 from wekagen.generators._incremental import nearest_distances
 from wekagen.generators._judge import Judge, check_searchable
@@ -109,33 +109,37 @@ def evolve(
 
     with Judge(target, evaluations, anti_learning=anti_learning, progress=progress) as judge:
 
-        def error(table: Table, bound: float) -> float:
+        def misses(table: Table, bound: float) -> Floats | None:
             if (data := from_table(table)) is None:
-                return math.inf
+                return None
             values = judge.measure(data)
             if any(values[name] is None for name in target.goals):
-                return math.inf
-            distance = float(np.linalg.norm(target.weights * target.residuals(values)))
-            if distance > bound:
-                return distance
-            faults = judge.violation(data, values) + max(
-                0, np.mean(nearest_distances(data) == 0) - _MOST_DUPLICATES
-            )
-            return distance + (1 + faults if faults else 0)
+                return None
+            off = np.abs(target.weights * target.residuals(values))
+            if np.linalg.norm(off) > bound:
+                return None
+            duplicates = max(0.0, float(np.mean(nearest_distances(data) == 0)) - _MOST_DUPLICATES)
+            faults = judge.violation(data, values) + duplicates
+            return off + (1 + faults if faults else 0)
 
-        start = [Scored(error(table, math.inf), table) for table in map(repair, tables)]
+        tables = list(map(repair, tables))
+        start = scored(tables, (misses(table, math.inf) for table in tables))
+        if not start:
+            raise InputError(
+                "No data set to start from has a value for every target, and numbers under "
+                f"{_LARGEST_VALUE:g}. Start from other data."
+            )
         best = genetic_search(
             rng,
             start,
-            error,
+            misses,
             evaluations,
             setting=setting,
             enough=target.tolerance / 5 * target.weights.min(),
             repair=repair,
         )
     data = from_table(best.table)
-    if data is None:
-        raise InputError(f"Every data set holds values beyond {_LARGEST_VALUE:g}. Rescale them.")
+    assert data is not None  # it was scored
     options = {"method": "evolve", "target": target.goals, "setting": setting, **sizes, "seed": seed}
     options |= judge.settings
     notes = {"family": "evolved", "method": "evolve", "command": command({**(origin or {}), **options})}

@@ -58,7 +58,7 @@ def shape(
         data set of another recipe, and its command says which.
     evaluations : int, optional
         The most data sets to measure in full. By default 200 for F1, N1, N2 and N3, which are also
-        followed incrementally, and otherwise 1,800; fewer above 700 rows.
+        followed incrementally, and otherwise 1,500; fewer above 700 rows.
     edit_share : float, optional
         The largest share of rows that polishing may move; 0.2 by default.
     tune : names, optional
@@ -83,7 +83,7 @@ def shape(
     check_searchable(target, start)
     incremental = target.goals.keys() <= set(TRACKED)
     if evaluations is None:
-        evaluations = round((200 if incremental else 1800) * np.clip(700 / len(start), 0.25, 1))
+        evaluations = round((200 if incremental else 1500) * np.clip(700 / len(start), 0.25, 1))
 
     rng = np.random.default_rng([seed, 2])
     enough = target.tolerance / 2 if not edit_share else 0.012 if incremental else 0.004
