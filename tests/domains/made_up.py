@@ -6,6 +6,7 @@ from wekagen.bridge import Scheme
 from wekagen.study import Tables, space_measures, study_measures
 
 MEASURES = {measure.name: measure.meaning for measure in study_measures("accuracy")}
+HANDLES = ("NUMERIC_ATTRIBUTES", "BINARY_ATTRIBUTES", "MISSING_VALUES")
 
 
 def tables(count, scores, *, seed=0, real=0, families=4, classifiers=("trees.J48", "lazy.IBk")):
@@ -32,8 +33,9 @@ def tables(count, scores, *, seed=0, real=0, families=4, classifiers=("trees.J48
         "measures": MEASURES,
         "space": [m.name for m in space_measures()],
         "bundled": False,
+        "generated": True,
     }
-    schemes = [Scheme(f"weka.classifiers.{name}") for name in classifiers[: table.shape[1]]]
+    schemes = [Scheme(f"weka.classifiers.{name}", handles=HANDLES) for name in classifiers[: table.shape[1]]]
     values = np.column_stack([columns[name] for name in MEASURES])
     return Tables(
         plan,

@@ -46,10 +46,30 @@ def test_advice(analysis):
     assert len(advise()["too_close_to_call"]) == 2
     far = advise(rows=1e6)
     assert far["outside_map"] and {c["verdict"] for c in far["classifiers"].values()} == {"unknown"}
-    assert advise(F1=np.nan)["recommended"]
+    assert advise(F1=np.nan)["outside_map"] and not clear["outside_map"]
 
 
 def test_errors_by_hand():
     scores = np.array([[0.9, 0.8, 0.89], [0.5, 0.7, 0.6]])
     found = errors(np.array([[0.8, 0.9, 0.8], [0.5, 0.7, 0.6]]), scores)
     np.testing.assert_allclose([found.error, found.duels, found.regret], [[0.29 / 3, 0], [0.5, 1], [0.1, 0]])
+
+
+def test_no_classifier_is_recommended_that_cannot_run(analysis):
+    def failing(m, rng):
+        m |= dict.fromkeys(("N2", "N3", "N4", "F1", "F3", "L1", "L2", "L3", "T1", "LSC"), m["N1"])
+        return [np.full(300, 0.7), np.where(m["N1"] > 0.5, np.nan, 0.9)]
+
+    made = Analysis(tables(300, failing))
+    easy, hard = (
+        made.advise(made.tables.values[pick(made.tables.column("N1"))]) for pick in (np.argmin, np.argmax)
+    )
+    assert (easy["recommended"], hard["recommended"]) == (
+        "weka.classifiers.lazy.IBk",
+        "weka.classifiers.trees.J48",
+    )
+    assert all(c["high"] - c["low"] > 0.005 for c in easy["classifiers"].values())
+    three = np.where(np.array(analysis.tables.measures) == "classes", 3, analysis.mapped.values[0])
+    assert {c["note"] for c in analysis.advise(three)["classifiers"].values()} == {
+        "cannot handle more than two classes"
+    }

@@ -89,3 +89,11 @@ def test_the_text_says_when_the_map_fails_on_real_data():
 
     said = " ".join(words.real_check(Analysis(tables(300, reversed_on_real, real=60))))
     assert "does not beat the base rate" in said and "the model does not beat that baseline" in said
+
+
+def test_means_are_compared_on_the_same_data_sets():
+    def partial(m, rng):
+        return [np.array([0.6, 0.6, np.nan, np.nan]), np.array([0.7, 0.5, 1, 1])]
+
+    said = words.overview(Analysis(tables(4, partial)))
+    assert "the 2 of 4 generated data sets" in said and "J48 0.600 and IBk 0.600" in said and "1 of 2" in said

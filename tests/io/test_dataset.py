@@ -61,3 +61,14 @@ def test_the_user_is_told_what_is_set_aside(caplog):
 def test_unusable_classes(y, cause):
     with pytest.raises(InputError, match=cause):
         io.load(X, y)
+
+
+def test_a_row_counter_under_another_name_is_pointed_out(caplog):
+    data = io.load(pd.DataFrame({"Lfd. Nr.": range(30), "week": range(5, 35), "x": X[:, 0]}), Y)
+    assert [a.name for a in data.features] == ["week", "x"]
+    assert "'week', which counts the rows" in caplog.text
+
+
+def test_numbers_left_as_text_are_not_taken_for_labels():
+    with pytest.raises(InputError, match="numbers as text"):
+        io.load(pd.DataFrame({"x": [f"{i},5" for i in range(30)]}), Y)

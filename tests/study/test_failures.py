@@ -146,14 +146,14 @@ def test_each_failure_is_one_row(home, run, awkward, tmp_path):
     assert "noise" not in done.stdout
 
 
-@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGTERM"])
 def test_no_worker_outlives_its_parent_or_listens(home, awkward, stop):
     with running("evaluate", "real.arff", "--classifier", "Awkward$Hangs", cwd=home, env=awkward) as process:
         until(lambda: any(sum(child.cpu_times()[:2]) > 3 for child in process.children()))
         workers = process.children(recursive=True)
         assert not any(p.net_connections() for p in [process, *workers])
         process.send_signal(getattr(signal, stop))
-        assert process.wait(60) == (130 if stop == "SIGINT" else -signal.SIGKILL)
+        assert process.wait(60) == (130 if stop == "SIGINT" else -signal.SIGTERM)
     assert gone(workers)
 
 

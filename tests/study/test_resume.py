@@ -105,7 +105,8 @@ def test_a_busy_or_foreign_folder_is_refused(study, tmp_path):
 
 def test_a_data_set_on_the_map_cannot_check_it(study, tmp_path, caplog):
     files = [write(tmp_path / f"{name}.arff", seed) for seed, name in enumerate("ab")]
-    found, _ = study(data=files[0], real=files)
+    wekagen.write(wekagen.read(files[0]).take(np.arange(60)[::-1]), tmp_path / "copy.csv")
+    found, _ = study(data=files[0], real=[tmp_path / "copy.csv", files[1]])
     assert [(row["dataset"], row["role"]) for row in found.measures] == [("a", "map"), ("b", "real")]
     assert "cannot check the map" in caplog.text
 

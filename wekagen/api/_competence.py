@@ -80,7 +80,7 @@ def competence(
         Each adds `classifier` behind that filter to the panel.
     datasets : int, optional
         How many data sets to generate; 400 by default.
-    data, real : path, Dataset, DataFrame, (X, y), or a list of them, optional
+    data, real : path, Dataset, DataFrame, (X, y), or a list or dict of them, optional
         The data sets to map instead of generated ones, and those to check the map on. By default it is
         checked on the four that scikit-learn bundles; pass ``real=[]`` for none.
     metric : {"balanced_accuracy", "accuracy", "kappa", "g_mean", "auc", "f1"}
@@ -122,6 +122,7 @@ def competence(
     with Pool(jobs, scheduler) as pool:
         given, checks = sources(data), sources(real)
         schemes, weka = resolve_panel(pool, pairs)
+        schemes = _distinct(schemes, tell=against is not None)
         try_panel(pool, schemes, protocol)
         if real is None:
             checks = sources([dataset for dataset in _bundled() if len(dataset) >= folds])
@@ -141,6 +142,11 @@ def competence(
         with claim_store(folder, force=force) as store:
             _settle(store, folder, plan, force=force)
             entries = generated_entries(pool, folder, count, seed, progress=progress) + entries
+            if left := {d["name"] for d in store.fact("datasets") or ()} - {entry.name for entry in entries}:
+                log.warning(
+                    "The report now leaves out %d data set(s) of the last run; their results are kept.",
+                    len(left),
+                )
             store.put_facts(datasets=fill(store, pool, run, entries, folder, progress=progress), plan=plan)
             study = Study(folder, gather(store))
             written = write_study(folder, study.analysis, axis_names)
@@ -151,9 +157,19 @@ def competence(
     return study
 
 
+def _distinct(schemes: list[Scheme], *, tell: bool) -> list[Scheme]:
+    first: dict[str, Scheme] = {}
+    for scheme in schemes:
+        if (same := first.setdefault(scheme.options, scheme)) is not scheme and tell:
+            log.warning("%s is left out: it is the same as %s.", short_name(scheme.key), short_name(same.key))
+    return list(first.values())
+
+
 def _count(datasets: int | None, data: Any, protocol: Protocol) -> int:
     """How many data sets to generate."""
-    if several(data):
+    if data is not None:
+        if not several(data):
+            raise InputError("data is empty. Name some data sets, or leave it out to generate them.")
         if datasets is not None:
             raise InputError(
                 "--datasets counts generated data sets, and --data replaces them. Give one of the two."
@@ -192,18 +208,17 @@ def _bundled() -> list[Dataset]:
 def _entries(given: list[Source], real: list[Source], folder: Path) -> list[Entry]:
     """Each data set, under a name that is safe and its own."""
     entries = []
-    first: dict[str, tuple[str, str]] = {}
+    labels: dict[str, str] = {}
     taken: set[str] = set()
     for role, subfolder, sources in (("map", "datasets", given), ("real", "real", real)):
         for source in sources:
             if source.path and folder.resolve() in source.path.resolve().parents:
                 raise InputError(f"{source.label} lies inside the study's folder. Choose another with -o.")
-            twin_role, twin = first.setdefault(source.digest, (role, source.label))
-            if twin_role != role:
-                log.warning("%s cannot check the map: it is on the map, as %s.", source.label, twin)
+            if role == "real" and (twin := next(filter(source.resembles, given), None)):
+                log.warning("%s cannot check the map: it is on the map, as %s.", source.label, twin.label)
                 continue
-            if twin != source.label:
-                log.warning("%s holds the same data as %s; both count.", source.label, twin)
+            if (first := labels.setdefault(source.digest, source.label)) != source.label:
+                log.warning("%s holds the same data as %s; both count.", source.label, first)
             name = stem = safe_name(source.stem)
             while name.lower() in taken:
                 name = f"{stem}-{len(taken)}" if name == stem else f"{name}_"

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from wekagen import generators
+from wekagen import generators, report
 from wekagen.api._generate import (
     free_knobs,
     load_sources,
@@ -78,9 +78,7 @@ class Cover:
         )
 
     def _repr_html_(self) -> str:
-        from wekagen.report._cover import as_svg
-
-        return f"<p>{html.escape(repr(self))}</p>{as_svg(self.figure)}"
+        return f"<p>{html.escape(repr(self))}</p>{report.Figure(self.figure)._repr_svg_()}"
 
 
 def cover(
@@ -190,9 +188,6 @@ def _finished(
     coverage: Coverage, points: list[tuple[str, dict[str, Any]]], command: str, folder: Path | None, seed: int
 ) -> Cover:
     """Name the data sets, draw the picture and write the folder."""
-    from wekagen.report._cover import cover_figure
-    from wekagen.report._export import save_figure
-
     grid, datasets, table = coverage.grid, {}, Table()
     for cell, result in coverage.cells.items():
         name = "cell-" + "-".join(f"{index:02d}" for index in cell)
@@ -210,10 +205,10 @@ def _finished(
     if outside := [name for name, values in points if grid.cell(values) is None]:
         log.warning("Outside the grid, so not in the picture: %s.", ", ".join(outside))
     flags = {cell: list(result.flags) for cell, result in coverage.cells.items()}
-    figure = cover_figure(grid, flags, [point for point in points if grid.cell(point[1]) is not None])
+    figure = report.cover_figure(grid, flags, [point for point in points if grid.cell(point[1]) is not None])
     if folder is not None:
         write_file(folder / "measures.csv", csv_text(table))
-        save_figure(figure, folder / "space", ("svg", "png"))
+        report.save_figure(figure, folder / "space", ("svg", "png"))
         for path in folder.glob("cell-*.arff"):
             if _CELL_FILE.fullmatch(path.name) and path.name not in datasets:
                 path.unlink()  # left by an earlier cover, whose table is gone

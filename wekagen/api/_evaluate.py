@@ -61,7 +61,9 @@ def evaluate(
     with Pool(jobs, scheduler) as pool:
         loaded = each_dataset(data, class_name=class_name, encoding=encoding, check=protocol.check)
         sources = [source for source, _ in loaded]
-        schemes, _ = resolve_panel(pool, pairs)
+        if not sources:
+            raise InputError("Name at least one data set.")
+        schemes = list(dict.fromkeys(resolve_panel(pool, pairs)[0]))
         parts = pool.size if len(sources) * repeats < 4 * pool.size else 1
 
         def all_jobs() -> Iterator[Job]:

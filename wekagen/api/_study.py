@@ -1,6 +1,7 @@
 """`Study`: a finished map, and `recommend`, which places new data on it."""
 
 import html
+import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -10,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from wekagen.api._sources import each_dataset
+from wekagen.api._sources import each_dataset, several
 from wekagen.api._table import Table
 from wekagen.bridge import short_name
 from wekagen.domains import MIN_DATASETS, Analysis, Finding, footprint
@@ -66,9 +67,11 @@ class Study:
         )
 
     def _finding(self, against: str | None) -> Finding:
+        if not self.analysis.findings:
+            raise InputError(words.overview(self.analysis))
         own = f"{self.analysis.tables.labels[0]} + "
         known = {words.key(finding).removeprefix(own): finding for finding in self.analysis.findings}
-        name = against or ("relative" if "relative" in known else "absolute")
+        name = " ".join(several(against)) or ("relative" if "relative" in known else "absolute")
         for key, finding in known.items():
             if short_name(key).lower() == short_name(name).removeprefix(own).lower():
                 return finding
@@ -115,10 +118,13 @@ def recommend(
     Table
         One dict for each data set. ``classifiers`` gives each one's ``predicted`` score, its 90% interval
         (``low``, ``high``) and a ``verdict``: "good" within 0.02 of the best prediction, else "bad", and
-        "unknown" if the data lies ``outside_map``. ``recommended`` has the best prediction;
+        "unknown" if the data lies ``outside_map`` or a ``note`` says why there is no prediction.
+        ``recommended`` has the best prediction;
         ``too_close_to_call`` lists it with the other good ones, if there are any. ``rules`` lists
         the main rules that apply.
     """
+    if not isinstance(study, Study | str | os.PathLike):
+        raise InputError("recommend takes the data first, and then a Study or its folder.")
     analysis = (study if isinstance(study, Study) else open_study(study)).analysis
     plan = analysis.tables.plan
     if (~np.isnan(analysis.mapped.scores)).sum(axis=0).max() < MIN_DATASETS:

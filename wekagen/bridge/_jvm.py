@@ -86,6 +86,7 @@ def start(flags: Sequence[str] = ()) -> None:
             jpype.startJVM(
                 *jvm_flags(),
                 "-Djava.awt.headless=true",
+                "-Xrs",  # leave Ctrl-C and kill to Python; JPype's handler for the latter crashes
                 *flags,
                 jvmpath=str(_library(java_home())),
                 classpath=list(map(str, class_path())),

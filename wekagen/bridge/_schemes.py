@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Any, Literal
 
@@ -24,11 +24,14 @@ class Scheme:
         The full class name and the options given.
     options
         The whole Weka command line, with every default spelled out.
+    handles
+        The names of its Weka capabilities, such as ``NOMINAL_CLASS``.
     """
 
     classifier: str
     filter: str | None = None
     options: str = ""
+    handles: tuple[str, ...] = ()
 
     @property
     def key(self) -> str:
@@ -47,7 +50,12 @@ def weka_version() -> str:
 def resolve_scheme(classifier: str, filter: str | None = None) -> Scheme:
     """Check the SPECs and spell them in full. An unknown class or option raises `InputError`."""
     scheme = Scheme(_canonical("classifier", classifier), filter and _canonical("filter", filter))
-    return Scheme(scheme.classifier, scheme.filter, str(java("weka.core.Utils").toCommandLine(build(scheme))))
+    made = build(scheme)
+    with java_errors(scheme.key):
+        capabilities = made.getCapabilities()
+        known = java("weka.core.Capabilities$Capability").values()
+        handles = tuple(str(one.name()) for one in known if capabilities.handles(one))
+    return replace(scheme, options=str(java("weka.core.Utils").toCommandLine(made)), handles=handles)
 
 
 def build(scheme: Scheme) -> Any:
@@ -64,6 +72,8 @@ def build(scheme: Scheme) -> Any:
 
 
 def _split(kind: Kind, spec: str) -> tuple[str, list[str]]:
+    if not isinstance(spec, str):
+        raise InputError(f"A {kind} is one string, as typed in Weka, not {spec!r}.")
     with java_errors(f"Cannot read the {kind} {spec!r}"):
         words = list(map(str, java("weka.core.Utils").splitOptions(spec)))
     if not words:
@@ -133,6 +143,8 @@ def _bundled(kind: Kind) -> list[str]:
 def _full_name(kind: Kind, name: str) -> str:
     if _is_a(kind, name):
         return name
+    if "," in name:
+        raise InputError(f"{name!r} is not one {kind}. Repeat the option for each.")
     ending = "." + name.lstrip(".").lower()
     matches = [full for full in _bundled(kind) if f".{full}".lower().endswith(ending) and _is_a(kind, full)]
     if not matches:  # perhaps in an installed package

@@ -48,7 +48,8 @@ def main() -> NoReturn:
         error.show()
         sys.exit(2)
     except click.ClickException as error:
-        _fail(error.format_message())
+        extra = "unexpected extra" in error.format_message()
+        _fail(error.format_message() + ". Repeat the option for each value, or name a folder." * extra)
     except WekagenError as error:
         _fail(str(error))
     except MemoryError:

@@ -91,12 +91,13 @@ def _tell(advice: dict[str, Any]) -> None:
     click.echo(
         f"{advice['file']} (class {advice['class']}): predicted {advice['metric']}, with 90% intervals\n"
     )
-    show(
-        "table",
-        [{"classifier": short_name(spec), **numbers} for spec, numbers in advice["classifiers"].items()],
-    )
+    rows = [{"classifier": short_name(spec), **numbers} for spec, numbers in advice["classifiers"].items()]
+    noted = any(row["note"] for row in rows)
+    show("table", [{key: value for key, value in row.items() if noted or key != "note"} for row in rows])
     if close := advice["too_close_to_call"]:
         click.echo(f"\nToo close to call: {', '.join(map(short_name, close))}. The first is slightly ahead.")
+    elif not advice["recommended"]:
+        click.echo("\nNone of them can be recommended for this file.")
     else:
         click.echo(f"\nRecommended: {short_name(advice['recommended'])}.")
     if advice["outside_map"]:

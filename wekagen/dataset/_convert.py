@@ -9,6 +9,8 @@ import numpy as np
 from wekagen.dataset._dataset import Attribute, Dataset, Floats, check_size
 from wekagen.errors import InputError, unknown
 
+_WITH_COMMA = r"\s*[+-]?\d[\d.]*(,\d+)*(\.\d+)?\s*"
+
 Column = tuple[Attribute, Floats]
 
 
@@ -105,11 +107,19 @@ def _column(name: str, column: Any, *, is_class: bool) -> Column:
         try:
             numbers = series.where(series.notna(), np.nan).astype(np.float64).to_numpy()
         except (TypeError, ValueError):
-            pass
+            if holds == "string" and not is_class and _has_decimal_commas(series.dropna()):
+                raise InputError(
+                    f"The column {name!r} holds numbers as text, such as {series.dropna().iloc[0]!r}. "
+                    "Read the file with wekagen.read, or give pandas its decimal or thousands mark."
+                ) from None
         else:
             if not (is_class and holds in ("string", "bytes")):  # labels such as "01" keep their spelling
                 return number_column(name, numbers, is_class=is_class)
     return _nominal(name, *pd.factorize(series.map(str, na_action="ignore"), sort=holds == "boolean"))
+
+
+def _has_decimal_commas(texts: Any) -> bool:
+    return bool(texts.str.contains(",").any() and texts.str.fullmatch(_WITH_COMMA).all())
 
 
 def number_column(name: str, numbers: Floats, *, is_class: bool) -> Column:

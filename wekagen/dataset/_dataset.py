@@ -23,7 +23,10 @@ MAX_ROWS = 10_000_000
 MAX_ATTRIBUTES = 200_000
 MAX_CELLS = 250_000_000
 
-_IDENTIFIER_NAME = re.compile(r"(?i:(.*[_ .-])?id|index|no\.?|row([_ .]?(name|number)s?)?)|.*[a-z]I[Dd]")
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:(.*[_ .-])?(id|nr\.?)|#|no\.?|index|unnamed: 0|(row|case|obs|record|sample|subject|patient)"
+    r"([_ .]?(name|number|no\.?)s?)?)|.*[a-z]I[Dd]"
+)
 _IDENTIFIER_MIN_ROWS = 20
 _IDENTIFIER_DISTINCT = 0.9
 
@@ -205,6 +208,12 @@ class Dataset:
         if (infinite := np.isinf(data.values)).any():
             notes.append(f"took {np.count_nonzero(infinite):,} infinite value(s) as missing")
             data = replace(data, values=np.where(infinite, np.nan, data.values))
+        if len(data) >= _IDENTIFIER_MIN_ROWS:
+            for j in np.flatnonzero(~data.nominal & (data.X[-1] - data.X[0] == len(data) - 1)):
+                if np.all(np.diff(data.X[:, j]) == 1):
+                    notes.append(
+                        f"kept {data.features[j].name!r}, which counts the rows (name it id to set it aside)"
+                    )
         if notes:
             log.warning("%s: %s.", source or self.name, "; ".join(notes))
         return data

@@ -18,6 +18,7 @@ from wekagen.errors import unknown
 from wekagen.study import Tables
 
 _CANDIDATES = 10  # for a map's axes; a measure that is mostly one value comes last
+_NEIGHBOURS = 5
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,8 @@ class Analysis:
         row = values[None, :]
         forecast = self.predictor.forecast(row)
         predicted, outside = forecast.predicted[0], bool(forecast.outside[0])
-        order = [int(k) for k in np.argsort(-predicted, kind="stable") if not np.isnan(predicted[k])]
+        doubts = self._doubts(values, predicted)
+        order = [int(k) for k in np.argsort(-predicted, kind="stable") if not doubts[k]]
         close = [k for k in order if predicted[k] >= predicted[order[0]] - TIE]
         keys = [scheme.key for scheme in self.tables.schemes]
         classifiers = {}
@@ -153,7 +155,7 @@ class Analysis:
             numbers = {"predicted": predicted[k], "low": forecast.low[0, k], "high": forecast.high[0, k]}
             verdict = "unknown" if outside or k not in order else "good" if k in close else "bad"
             known = {name: float(number) if k in order else None for name, number in numbers.items()}
-            classifiers[key] = known | {"verdict": verdict}
+            classifiers[key] = known | {"verdict": verdict, "note": doubts[k]}
         return {
             "recommended": keys[order[0]] if order else None,
             "too_close_to_call": [keys[k] for k in close] if len(close) > 1 else [],
@@ -166,3 +168,26 @@ class Analysis:
                 if meet(rule.conditions, self.tables.measures, row)[0]
             ],
         }
+
+    def _doubts(self, values: Floats, predicted: Floats) -> list[str | None]:
+        """Why each scheme gets no prediction for a data set, if it does not."""
+        has = dict(zip(self.tables.measures, values, strict=True))
+        needs = {
+            "NOMINAL_CLASS": (has["classes"] > 2, "more than two classes"),
+            "NUMERIC_ATTRIBUTES": (has["nominal_share"] < 1, "numeric attributes"),
+            "BINARY_ATTRIBUTES": (has["nominal_share"] > 0, "nominal attributes"),
+            "MISSING_VALUES": (has["missing_share"] > 0, "missing values"),
+        }
+        failed = np.isnan(self.mapped.scores[self.predictor.space.neighbours(values, _NEIGHBOURS)]).mean(
+            axis=0
+        )
+        doubts: list[str | None] = []
+        for k, scheme in enumerate(self.tables.schemes):
+            lacks = [
+                words for name, (needed, words) in needs.items() if needed and name not in scheme.handles
+            ]
+            reasons = [f"cannot handle {words}" for words in lacks]
+            reasons += ["has too few scores on the map"] * bool(np.isnan(predicted[k]))
+            reasons += ["failed on most of the similar data sets"] * bool(failed[k] > 0.5)
+            doubts.append(reasons[0] if reasons else None)
+        return doubts

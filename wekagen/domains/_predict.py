@@ -22,6 +22,7 @@ _CENTRES = 60
 _FOLDS = 5
 _ROUNDS = 6
 _SMALL_ERROR = 0.004
+_LEAST_WIDTH = (0.0, 0.25)  # even where the map's errors were all zero, a score has sampling error
 _CONTEXT = ("N1", "F1", "F1v", "L2", "minority_share", "nominal_share")
 
 
@@ -102,7 +103,11 @@ class Predictor:
         shape = np.linalg.lstsq(noise, errors[best])[0].clip(1e-4)
         rank = int(np.ceil(LEVEL * (len(scores) + 1))) - 1  # split conformal prediction
         stretch = np.sort(errors[best] / (noise @ shape))[rank]
-        return anchor, _robust_ridge(X, scores - start, _PENALTIES[best]), stretch * shape
+        return (
+            anchor,
+            _robust_ridge(X, scores - start, _PENALTIES[best]),
+            np.maximum(stretch * shape, _LEAST_WIDTH),
+        )
 
     def forecast(self, values: Floats) -> Forecast:
         """For rows of measures in the order of the study's."""

@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wekagen.dataset import Floats
+from wekagen.dataset import Floats, Ints
 from wekagen.domains._questions import Mask
 from wekagen.study import Tables
 
@@ -23,6 +23,7 @@ class Space:
         self._used = np.array([name in tables.plan["space"] for name in tables.measures])
         plain = np.ma.masked_invalid(self.axes(tables.values)[:, self._used])
         self._centre, self._spread = plain.mean(axis=0).filled(0), plain.std(axis=0).filled(0).clip(0.05)
+        self._defined = ~np.ma.getmaskarray(plain).any(axis=0)
         self._points = self._standardise(tables.values)
 
     def axes(self, values: Floats) -> Floats:
@@ -43,8 +44,17 @@ class Space:
         return float(np.quantile(self._nearest(self._points[:_REFERENCE], skip=1), INSIDE))
 
     def outside(self, values: Floats) -> Mask:
-        """Whether each row is farther from the map than 99% of its data sets are from each other."""
-        return self._nearest(self._standardise(values)) > self._reach + 1e-9
+        """Whether each row is farther from the map than 99% of its data sets are from each other.
+
+        So is one on which a measure is undefined that is defined all over the map.
+        """
+        strange = (np.isnan(values[:, self._used]) & self._defined).any(axis=1)
+        return np.asarray(strange | (self._nearest(self._standardise(values)) > self._reach + 1e-9))
+
+    def neighbours(self, values: Floats, count: int) -> Ints:
+        """The map's data sets that are nearest to one with these measures."""
+        distances = ((self._points - self._standardise(values[None, :])) ** 2).sum(axis=1)
+        return np.argsort(distances, kind="stable")[:count]
 
     def project(self, values: Floats) -> Floats:
         """The first two principal components, of shape (rows, 2)."""

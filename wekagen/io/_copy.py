@@ -1,5 +1,6 @@
 """Some rows of a CSV file, in the file's own spelling."""
 
+import codecs
 import csv
 from io import StringIO
 from pathlib import Path
@@ -37,4 +38,6 @@ def copy_rows(
     separator = "\t" if output_format(output) == ".tsv" else table.separator.replace("\t", ",")
     lines = StringIO()
     csv.writer(lines, delimiter=separator, lineterminator="\n").writerows([*as_text(header), *cells[kept]])
-    return packed(lines.getvalue().encode(), output)
+    with path.open("rb") as source:  # spreadsheets take a file without the mark for their local encoding
+        marked = source.read(3) == codecs.BOM_UTF8 or codecs.lookup(encoding).name != "utf-8"
+    return packed(lines.getvalue().encode("utf-8-sig" if marked else "utf-8"), output)

@@ -21,7 +21,8 @@ def write(data: Dataset, path: PathLike, *, force: bool = False) -> None:
 
     The file appears whole or not at all, and replaces an existing one only with `force`.
     """
-    write_file(check_output(path, force=force), encode(as_dataset(data), path))
+    data = as_dataset(data)
+    write_file(check_output(path, force=force), encode(data, path))
 
 
 def output_format(path: PathLike) -> str:

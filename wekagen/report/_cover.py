@@ -7,7 +7,6 @@ from typing import Any
 import altair as alt
 
 from wekagen.generators import Cell, Grid
-from wekagen.report._export import Figure
 
 Points = Sequence[tuple[str, Mapping[str, Any]]]
 
@@ -31,10 +30,6 @@ def cover_figure(grid: Grid, flags: Mapping[Cell, Sequence[str]], points: Points
         f"{len(flags):,} of {grid.size:,} cells reached", subtitle=" ".join(subtitle), anchor="start"
     )
     return alt.hconcat(*panels, title=title).configure_view(stroke=None).to_dict()
-
-
-def as_svg(figure: dict[str, Any]) -> str:
-    return Figure(figure)._repr_svg_()
 
 
 def _panel(

@@ -79,7 +79,7 @@ def _bundle() -> str:
     return str(vl_convert.javascript_bundle())  # type: ignore[call-arg]
 
 
-def save_figure(spec: Spec, stem: Path, formats: Sequence[str] = ("svg", "pdf")) -> None:
+def save_figure(spec: Spec, stem: Path, formats: Sequence[str]) -> None:
     """Write or replace `stem` plus each suffix of `formats`."""
     for suffix, content in render([spec], formats)[0].items():
         write_file(f"{stem}.{suffix}", content)

@@ -13,6 +13,7 @@ import numpy as np
 from wekagen.domains import KNOWN, Analysis, Axis, Finding
 from wekagen.report import words
 from wekagen.report._style import BAD, GOOD, NEUTRAL, chart
+from wekagen.study import METRICS
 
 
 def _plain(values: np.ndarray) -> list[Any]:
@@ -54,7 +55,7 @@ def map_chart(
         "titles": [textwrap.wrap(axis.title, 52) for axis in axes],
         "lows": [axis.low for axis in axes],
         "steps": [axis.step for axis in axes],
-        "headings": headings,
+        "headings": [f"{heading}: {METRICS[tables.plan['metric']]}" for heading in headings],
         "legends": [_legend(f) for f in findings],
     }
     derived = {"px": "at[across]", "py": "at[up]", "i": "bin[across]", "j": "bin[up]"}

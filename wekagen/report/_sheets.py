@@ -203,7 +203,9 @@ def rankings(analysis: Analysis) -> tuple[Sheet, Sheet]:
     for name, scores in parts.items():
         if ranking := rank_classifiers(scores[:, ran]):
             by_label = {f"{labels[k]} rank": rank for k, rank in zip(ran, ranking.ranks, strict=True)}
-            ranks.append({"Data": name, "Count": ranking.count, **by_label, "Friedman p": ranking.friedman})
+            ranks.append({"Data": name, "Count": ranking.count, **by_label})
+            if ranking.friedman is not None:
+                ranks[-1]["Friedman p"] = ranking.friedman
             pairs += [
                 {
                     "Data": name,
@@ -246,27 +248,20 @@ def footprints(analysis: Analysis, planes: list[tuple[Finding, str, str]]) -> Sh
 
 
 def panel(analysis: Analysis) -> Sheet:
-    tables = analysis.mapped
-    rows: list[Row] = [
-        {"Classifier": label, "Mean on the map": _mean(tables.scores[:, k])}
-        | {"Mean on real data": _mean(analysis.real.scores[:, k])}
-        | {"Failed": sum(records[k]["status"] != "ok" for records in analysis.tables.records)}
-        | {"Weka command line": tables.schemes[k].options}
-        for k, label in enumerate(tables.labels)
-    ]
-    if tables.plan["metric"].endswith("accuracy"):
-        plain = tables.plan["metric"] == "accuracy"
-        floors = [
-            t.column("majority_share") if plain else 1 / t.column("classes") for t in (tables, analysis.real)
-        ]
-        rows.append(
-            {
-                "Classifier": "Always the largest class",
-                "Mean on the map": _mean(floors[0]),
-                "Mean on real data": _mean(floors[1]),
-            }
-        )
-    return Sheet("classifiers", rows)
+    """Means over the data sets on which all the classifiers ran."""
+    tables = analysis.tables
+    rows: list[Row] = [{"Classifier": label} for label in (*tables.labels, "Always the largest class")]
+    for name, part in (("map", analysis.mapped), ("real", analysis.real)):
+        shared, means = part.shared_means()
+        scored = ~np.isnan(part.scores[:, ~np.isnan(means)]).any(axis=1)
+        floors = {"accuracy": part.column("majority_share"), "balanced_accuracy": 1 / part.column("classes")}
+        floor = floors.get(tables.plan["metric"], np.full(len(part), 0.5 * (tables.plan["metric"] == "auc")))
+        for row, mean in zip(rows, [*means.tolist(), _mean(floor[scored])], strict=True) if shared else ():
+            row[f"Mean, {name} (n = {shared})"] = mean
+    for k, scheme in enumerate(tables.schemes):
+        rows[k]["Failed"] = sum(records[k]["status"] != "ok" for records in tables.records)
+        rows[k]["Weka command line"] = scheme.options
+    return Sheet("classifiers", rows[:-1] if tables.plan["metric"] == "f1" else rows)
 
 
 def failures(tables: Tables) -> Sheet:

@@ -10,7 +10,13 @@ def chart(**spec: Any) -> dict[str, Any]:
     config = {
         "font": "Liberation Sans, Arial, sans-serif",
         "title": {"anchor": "start", "fontSize": 14, "subtitleColor": "#555", "frame": "bounds"},
-        "axis": {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal", "labelLimit": 260},
+        "axis": {
+            "labelFontSize": 11,
+            "titleFontSize": 12,
+            "titleFontWeight": "normal",
+            "labelLimit": 260,
+            "labelSeparation": 8,
+        },
         "legend": {"orient": "bottom", "labelFontSize": 11, "labelLimit": 300},
         "view": {"stroke": "#ccc"},
     }

@@ -8,6 +8,7 @@ from wekagen.domains import TIE, VERDICTS, Analysis, Finding, Held, Rule, bootst
 from wekagen.study import METRICS, Tables
 
 FEW_REAL = 20
+FEW_FOR_RULES = 30
 
 
 def listing(items: Sequence[str], last: str = "and") -> str:
@@ -85,20 +86,29 @@ def rule_sentence(finding: Finding, rule: Rule) -> str:
     )
 
 
+def count(number: int, kind: str = "") -> str:
+    return " ".join(filter(None, [f"{number:,}", kind, "data set" + "s" * (number != 1)]))
+
+
 def overview(analysis: Analysis) -> str:
     tables = analysis.mapped
-    origin = "generated" if tables.plan["generated"] else "given"
-    means = np.ma.masked_invalid(tables.scores).mean(axis=0).filled(np.nan)
+    whole = count(len(tables), "generated" if tables.plan["generated"] else "given")
+    if not analysis.findings:
+        return f"There is no map: {tables.labels[0]} has no score on any of the {whole}."
+    shared, means = tables.shared_means()
     scores = [f"{label} {mean:.3f}" for label, mean in zip(tables.labels, means, strict=True) if mean == mean]
-    if np.isnan(means[0]):
-        return f"{tables.labels[0]} has no score on any of the {len(tables):,} {origin} data sets."
-    text = (
-        f"On {len(tables):,} {origin} data sets, mean {METRICS[tables.plan['metric']]} is {listing(scores)}."
-    )
+    where = whole if shared == len(tables) else f"the {shared:,} of {whole} on which all of them ran"
+    text = f"On {where}, mean {METRICS[tables.plan['metric']]} is {listing(scores)}."
+    if not shared:
+        text = f"On none of the {whole} did every classifier run, so their means cannot be compared."
     if relative := analysis.finding("relative"):
         outcome = relative.question.outcome(tables)
-        share = np.mean(outcome[~np.isnan(outcome)] == 1)
-        text += f" {tables.labels[0]} {outcomes(relative)['good']} on {share:.0%} of them."
+        good, known = np.count_nonzero(outcome == 1), np.count_nonzero(~np.isnan(outcome))
+        text += (
+            f" {tables.labels[0]} {outcomes(relative)['good']} on {good:,} of {known:,} ({good / known:.0%})."
+        )
+    if not tables.plan["generated"] and (flagged := np.count_nonzero(tables.field("flags"))):
+        text += f" Their generator flagged {flagged:,} of them, so the map may partly describe that search."
     return text
 
 
@@ -111,7 +121,11 @@ def answer(analysis: Analysis) -> tuple[dict[str, str], dict[str, str]]:
         firsts = [rule for v in VERDICTS for rule in [r for r in finding.main if r.verdict == v][:1]]
         lines |= {rule_sentence(finding, rule): str(rule.verdict) for rule in firsts}
         used += firsts
-    if silent := [heading(f) for f in analysis.findings if not f.main and f.question.kind != "complexity"]:
+    if analysis.findings and len(analysis.mapped) < FEW_FOR_RULES:
+        lines = lines or {
+            f"{count(len(analysis.mapped))}: too few for rules. A map needs a few hundred.": "unknown"
+        }
+    elif silent := [heading(f) for f in analysis.findings if not f.main and f.question.kind != "complexity"]:
         lines[f"No rule stands out from chance for {listing(silent, 'or')}."] = "unknown"
     return lines, glossary(used, analysis.tables)
 
@@ -128,10 +142,12 @@ def _held(held: list[Held]) -> str:
 def real_check(analysis: Analysis) -> list[str]:
     """How the rules and the predictions held on real data, beside the trivial baselines."""
     real = analysis.real
+    if not analysis.findings:
+        return ["There is nothing to check."]
     if not len(real):
         return ["Nothing was checked on real data. Name real files with --real."]
     source = " that scikit-learn bundles" if real.plan["bundled"] else ""
-    lines = [f"The map was checked on {len(real):,} real data set{'s' * (len(real) > 1)}{source}."]
+    lines = [f"The map was checked on {count(len(real), 'real')}{source}."]
     if len(real) < FEW_REAL:
         lines[0] += " That is too few to confirm a map: check it on more with --real FOLDER."
     for finding in analysis.findings:
@@ -163,9 +179,9 @@ def _beats(ours: np.ndarray, baseline: np.ndarray) -> str:
     gain = bootstrap(baseline - ours)
     if gain.value <= 0:
         return "the model does not beat that baseline"
-    return (
-        "the model is better" if gain.low > 0 and len(ours) >= FEW_REAL else "better, but it could be chance"
-    )
+    if len(ours) < FEW_REAL:
+        return "better, but on too few data sets to be sure"
+    return "the model is better" if gain.low > 0 else "better, but it could be chance"
 
 
 def failures(tables: Tables) -> str | None:
@@ -186,14 +202,17 @@ def methods(analysis: Analysis) -> str:
             f"We generated {len(tables):,} data sets from {len(set(tables.field('family')))} families; "
             f"{aimed} of them were tuned towards a target of N1 or F1."
         )
+    tests = "Wilcoxon's test"
+    if len(tables.schemes) > 2:
+        tests = "Friedman's test and Wilcoxon's with Holm's adjustment"
     limit = f", with a limit of {plan['timeout']:g} s for each data set" if plan["timeout"] else ""
     return (
         f"{made} Each classifier was scored by {METRICS[plan['metric']]}, pooled over stratified "
         f"{plan['folds']}-fold cross-validation on the same folds{limit}. Filters saw the training folds "
         f"only. Every random choice came from seed {plan['seed']}. Interval rules follow Luengo and Herrera "
         "(2015); the main rules were chosen by greedy covering. Pairs were compared on each data set by the "
-        "corrected t-test (Nadeau and Bengio 2003), and over data sets by Friedman's test and Wilcoxon's "
-        "with Holm's adjustment (Demšar 2006), at the 5% level. The rules and the predictive model never "
+        f"corrected t-test (Nadeau and Bengio 2003), and over data sets by {tests} (Demšar 2006), at "
+        "the 5% level. The rules and the predictive model never "
         f"saw the real data sets. Software: {versions}."
     )
 

@@ -1,5 +1,6 @@
 """Cross-validating schemes on data sets, spread over a pool."""
 
+import logging
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,8 @@ from wekagen.study._scores import summarise
 from wekagen.study._worker import Failure
 
 _TRIAL_SECONDS = 5
+
+log = logging.getLogger("wekagen")
 
 
 @dataclass(frozen=True)
@@ -36,15 +39,20 @@ class Protocol:
     def check(self, data: Dataset) -> None:
         if len(data) < self.folds:
             raise InputError(f"{len(data)} rows are fewer than {self.folds} folds. Lower --folds.")
+        counts = data.class_counts
+        if scarce := [
+            label for label, count in zip(data.classes, counts, strict=True) if 0 < count < self.folds
+        ]:
+            few = ", ".join(map(repr, scarce[:3])) + ", ..." * (len(scarce) > 3)
+            log.warning(
+                "%s: fewer rows than folds in class %s, so all but accuracy are shaky.", data.name, few
+            )
 
 
 def resolve_panel(pool: Pool, pairs: Iterable[tuple[str, str | None]]) -> tuple[list[Scheme], str]:
-    """The different schemes among (classifier, filter) SPECs, and the version of Weka that will run them."""
+    """The schemes of (classifier, filter) SPECs, and the version of Weka that will run them."""
     schemes, version = pool.call(partial(_resolve, list(pairs)))
-    distinct: dict[str, Scheme] = {}
-    for scheme in schemes:
-        distinct.setdefault(scheme.options, scheme)
-    return list(distinct.values()), version
+    return schemes, version
 
 
 def _resolve(pairs: list[tuple[str, str | None]]) -> tuple[list[Scheme], str]:

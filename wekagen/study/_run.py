@@ -127,11 +127,13 @@ def _keep(path: Path, content: bytes) -> None:
 
 
 def _describe(entry: Entry, data: Dataset) -> dict[str, Any]:
+    flags = data.provenance.get("flags", [])
     return {
         "name": entry.name,
         "role": entry.role,
         "family": str(data.provenance.get("family", entry.name)),
         "method": str(data.provenance.get("method", "given")),
+        "flags": " ".join(map(str, flags)) if isinstance(flags, list) else str(flags),
         "file": entry.file,
         "class": data.class_attribute.name,
         "digest": data.digest,

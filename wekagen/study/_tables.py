@@ -26,7 +26,8 @@ class Tables:
     schemes
         The classifier under study, then its rivals, then the first behind each filter.
     datasets
-        Each one's ``name``, ``role`` ("map" or "real"), ``family``, ``method``, ``file`` and ``digest``.
+        Each one's ``name``, ``role`` ("map" or "real"), ``family``, ``method``, ``flags``, ``file``
+        and ``digest``.
     measures, values
         The measures' names, and their values of shape (data sets, measures).
     scores, training : ndarray of shape (data sets, schemes)
@@ -77,6 +78,12 @@ class Tables:
             records=[self.records[i] for i in rows],
         )
 
+    def shared_means(self) -> tuple[int, Floats]:
+        """How many data sets were scored by every scheme that scored any, and each one's mean on those."""
+        ran = ~np.isnan(self.scores).all(axis=0)
+        rows = self.scores[~np.isnan(self.scores[:, ran]).any(axis=1)]
+        return len(rows), rows.mean(axis=0) if len(rows) else np.full(len(self.schemes), np.nan)
+
     def result_rows(self) -> Iterator[dict[str, Any]]:
         """The rows of results.csv."""
         for dataset, records in zip(self.datasets, self.records, strict=True):
@@ -90,7 +97,7 @@ class Tables:
     def measure_rows(self) -> Iterator[dict[str, Any]]:
         """The rows of measures.csv."""
         for dataset, values in zip(self.datasets, self.values.tolist(), strict=True):
-            about = {key: dataset[key] for key in ("role", "family", "method", "file", "class")}
+            about = {key: dataset[key] for key in ("role", "family", "method", "flags", "file", "class")}
             measured = {name: v if v == v else None for name, v in zip(self.measures, values, strict=True)}
             reasons = "; ".join(f"{name}: {why}" for name, why in dataset["undefined"].items())
             yield {"dataset": dataset["name"]} | about | measured | {"undefined": reasons or None}
@@ -121,5 +128,5 @@ def gather(store: Store) -> Tables:
             if record["status"] == "ok":
                 scores[i, k], training[i, k] = np.array([record[metric], record["training"][metric]], float)
                 by_fold[i, k] = np.array(record["folds"][metric], np.float64)
-    schemes = [Scheme(member["classifier"], member["filter"], member["options"]) for member in plan["panel"]]
+    schemes = [Scheme(m["classifier"], m["filter"], m["options"], tuple(m["handles"])) for m in plan["panel"]]
     return Tables(plan, schemes, datasets, measures, values, scores, training, by_fold, records)
