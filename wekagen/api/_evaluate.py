@@ -1,17 +1,23 @@
 """`evaluate`."""
 
 import logging
+import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import product
+from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from wekagen.api._sources import each_dataset, several
 from wekagen.api._table import Table
+from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
 from wekagen.progress import progress_bar
 from wekagen.study import METRICS, Job, Pool, Protocol, collect, resolve_panel, validation_jobs
+
+_BRIEF_BYTES = 2_000_000  # over all folds
 
 log = logging.getLogger("wekagen")
 
@@ -55,10 +61,11 @@ def evaluate(
     """
     protocol = Protocol(folds, seed, timeout)
     check_count("repeats", repeats, 1)
-    pairs = [(spec, filter) for spec in several(classifiers) for filter in [None, *several(filters)]]
+    data = data if isinstance(data, Mapping) else several(data)
+    pairs = list(product(several(classifiers), [None, *several(filters)]))
     if not pairs:
         raise InputError("Name at least one classifier.")
-    with Pool(jobs, scheduler) as pool:
+    with Pool(jobs, scheduler, brief=_rough_bytes(data) * repeats * folds < _BRIEF_BYTES) as pool:
         loaded = each_dataset(data, class_name=class_name, encoding=encoding, check=protocol.check)
         sources = [source for source, _ in loaded]
         if not sources:
@@ -86,6 +93,14 @@ def evaluate(
         for i, source in enumerate(sources)
         for scheme in schemes
     )
+
+
+def _rough_bytes(data: Any) -> float:
+    """The size of one file or Dataset, known before it is read. Anything else counts as large."""
+    only = next(iter(data)) if len(data) == 1 else None
+    if isinstance(only, Dataset):
+        return only.values.nbytes
+    return Path(only).stat().st_size if isinstance(only, str | Path) and Path(only).is_file() else math.inf
 
 
 def _mean(runs: list[dict[str, Any]], complaint: str) -> dict[str, Any]:

@@ -3,6 +3,8 @@
 A command module imports nothing heavy at its top, so that ``wekagen --help`` answers at once.
 """
 
+import atexit
+import gc
 import logging
 import sys
 from typing import NoReturn
@@ -38,6 +40,8 @@ cli.add_command(cover)
 
 def main() -> NoReturn:
     """Run a command. Bad input ends in one line on standard error and status 2."""
+    gc.set_threshold(100_000)  # numba makes many objects and little garbage
+    atexit.register(gc.freeze)
     messages = logging.getLogger("wekagen")
     messages.addHandler(logging.StreamHandler())
     messages.setLevel(logging.INFO)

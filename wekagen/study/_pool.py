@@ -82,9 +82,12 @@ def _run(job: bytes, timeout: float | None, flags: list[str], busy: set[Worker |
 
 
 class Pool:
-    """Runs jobs on `jobs` cores (by default all), or on the cluster of a Dask `scheduler`."""
+    """Runs jobs on `jobs` cores (by default all), or on the cluster of a Dask `scheduler`.
 
-    def __init__(self, jobs: int | None = None, scheduler: str | None = None) -> None:
+    For `brief` work Java's optimising compiler is left off: it would cost more time than it saves.
+    """
+
+    def __init__(self, jobs: int | None = None, scheduler: str | None = None, *, brief: bool = False) -> None:
         from joblib import cpu_count
 
         if jobs is not None:
@@ -97,7 +100,7 @@ class Pool:
             self._flags = _flags(max(self._client.nthreads().values(), default=1))
             self._executor = self._client.get_executor(pure=False)
         else:
-            self._flags = _flags(self._cores)
+            self._flags = _flags(self._cores) + ["-XX:TieredStopAtLevel=1"] * brief
             self._executor = futures.ThreadPoolExecutor(self._cores)
             for worker in [_borrow(self._flags) for _ in range(min(self._cores, 4))]:  # start them now
                 _give_back(worker)

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,7 @@ from wekagen.study._pool import Job, Pool
 from wekagen.study._store import Measured, Store
 from wekagen.study._worker import Failure
 
+_LARGE, _PARTS = 50_000, 2  # cells above which the folds are shared out, so that no core waits long
 _NOT_MEASURED = "measuring failed: "
 
 log = logging.getLogger("wekagen")
@@ -73,7 +75,7 @@ def fill(
     bar = progress_bar("Evaluating", len(entries) * (len(run.schemes) + 1), show=progress, unit="job")
     begun: set[str] = set()
 
-    def jobs_for(entry: Entry) -> Iterator[Job]:
+    def jobs_for(entry: Entry) -> Iterator[list[Job]]:
         data = entry.load()
         described.append(_describe(entry, data))
         if entry.copy:
@@ -85,16 +87,17 @@ def fill(
         known = {name for name, (_, why) in stored.items() if not str(why).startswith(_NOT_MEASURED)}
         if lacking := [measure for measure in run.measures if measure.name not in known - run.fresh]:
             names = tuple(measure.name for measure in lacking)
-            yield Job((entry.name, data.digest, names), partial(_measure, data, lacking, run.protocol.seed))
+            yield [Job((entry.name, data.digest, names), partial(_measure, data, lacking, run.protocol.seed))]
+        parts = _PARTS if data.values.size > _LARGE else 1
         for scheme in run.schemes:
             if not run.settled(store.result(data.digest, settings[scheme])):
-                yield from validation_jobs((entry.name, data.digest, scheme), data, scheme, run.protocol)
+                yield validation_jobs((entry.name, data.digest, scheme), data, scheme, run.protocol, parts)
 
     def all_jobs() -> Iterator[Job]:
         for entry in entries:
             due = list(jobs_for(entry))
             bar.update(len(run.schemes) + 1 - len(due))
-            yield from due
+            yield from chain.from_iterable(due)
 
     told: set[tuple[Scheme, str]] = set()
     with bar:
