@@ -36,7 +36,8 @@ class Job:
 
 def _flags(workers: int) -> list[str]:
     """Each worker has one core, and all heaps together leave a quarter of the memory free."""
-    return ["-XX:+UseSerialGC", f"-XX:MaxRAMPercentage={min(25, 75 / workers):.2f}"]
+    less_inlining = ["-XX:InlineSmallCode=1000", "-XX:MaxInlineLevel=9"]  # compiling shares that core
+    return ["-XX:+UseSerialGC", f"-XX:MaxRAMPercentage={min(25, 75 / workers):.2f}", *less_inlining]
 
 
 def _borrow(flags: list[str]) -> Worker:
