@@ -65,7 +65,7 @@ def test_csv_cells_keep_their_spelling(tmp_path, top):
     (tmp_path / "in.csv").write_text(top + SHEET, "cp1252")
     options = {"source": tmp_path / "in.csv", "threshold": 0.99, "encoding": "cp1252"}
     apply_filter(RELABEL, output=tmp_path / "out.csv", **options)
-    assert (tmp_path / "out.csv").read_text() == SHEET.replace("common", "rare", 1)
+    assert (tmp_path / "out.csv").read_text("utf-8") == "\ufeff" + SHEET.replace("common", "rare", 1)
     result = apply_filter(CLEAN, output=tmp_path / "out.tsv.gz", **options)
     assert gzip.decompress((tmp_path / "out.tsv.gz").read_bytes()).count(b"\t") == 16
     assert wekagen.read(tmp_path / "out.tsv.gz").digest == result.data.digest
