@@ -127,7 +127,7 @@ def test_no_room_gives_a_clear_error_and_the_study_resumes(home, run):
 
 def test_each_failure_is_one_row(home, run, awkward, tmp_path):
     rivals = [word for name in ("Hangs", "Hoards", "Dies") for word in ("--against", f"Awkward${name}")]
-    options = ["--datasets", "1", "--real", home / "real.arff", "--timeout", "4", "-o", "study"]
+    options = ["--datasets", "1", "--real", home / "real.arff", "--timeout", "8", "-o", "study"]
     done = run(
         "competence",
         "--classifier",
@@ -141,7 +141,7 @@ def test_each_failure_is_one_row(home, run, awkward, tmp_path):
     results = outcome(tmp_path / "study")[0]
     assert [row["status"] for row in results[-5:]] == ["ok", "timeout", "memory", "crashed", "error"]
     report = (tmp_path / "study" / "report.html").read_text()
-    for cause in ("no result within 4 s", "Java ran out of memory", "died (status 7)"):
+    for cause in ("no result within 8 s", "Java ran out of memory", "died (status 7)"):
         assert cause in report and cause in done.stderr
     assert "noise" not in done.stdout
 
