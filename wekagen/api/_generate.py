@@ -114,7 +114,7 @@ def generate(
     own = method_options(method, _METHODS, own)
     aim = None if target is None else Target.of(target, tolerance)
     if output is not None:
-        io.encode(generators.make(Recipe(rows=2)), check_output(output, force=force))  # is the format known?
+        io.output_format(check_output(output, force=force))
 
     sources, origin = load_sources(source, class_name, encoding)
     if len(sources) > 1 and method != "evolve":

@@ -4,7 +4,7 @@ A `Dataset` holds a file exactly as it was read. `Dataset.usable` applies the ru
 command, that decide which rows and columns an analysis sees.
 """
 
-from wekagen.dataset._convert import Column, as_dataset, date_column, find_class, number_column
+from wekagen.dataset._convert import Column, as_dataset, check_names, date_column, find_class, number_column
 from wekagen.dataset._dataset import Attribute, Dataset, Floats, Ints, check_size, max_rows
 
 __all__ = [
@@ -14,6 +14,7 @@ __all__ = [
     "Floats",
     "Ints",
     "as_dataset",
+    "check_names",
     "check_size",
     "date_column",
     "find_class",

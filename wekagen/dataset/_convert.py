@@ -14,6 +14,12 @@ _WITH_COMMA = r"\s*[+-]?\d[\d.]*(,\d+)*(\.\d+)?\s*"
 Column = tuple[Attribute, Floats]
 
 
+def check_names(names: Sequence[str]) -> None:
+    """Refuse a header that names two columns alike."""
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"Two columns are named {repeated[0]!r}. Rename one.")
+
+
 def find_class(names: Sequence[str], choice: str | None = None) -> int:
     """The position of the class: `choice` (a name, "first" or "last"), else "class", else the last."""
     if choice in names:
@@ -54,8 +60,7 @@ def as_dataset(X: Any, y: Any = None, *, class_name: str | None = None, name: st
     check_size(*X.shape)
     if is_frame:
         names = [str(column) for column in X.columns]
-        if repeated := [name for name, count in Counter(names).items() if count > 1]:
-            raise InputError(f"Two columns are named {repeated[0]!r}. Rename one.")
+        check_names(names)
         raw = [X.iloc[:, j] for j in range(len(names))]
     else:
         names = [f"x{j + 1}" for j in range(X.shape[1])]

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekagen.dataset import Dataset, check_size, find_class
+from wekagen.dataset import Dataset, check_names, check_size, find_class
 from wekagen.errors import InputError
 from wekagen.files import from_cell
 from wekagen.io._cells import Cells, is_missing, is_number, parse_columns
@@ -179,6 +179,5 @@ def _has_header(columns: list[tuple[str, ...]]) -> bool:
 
 def _names(header: list[str]) -> list[str]:
     names = [from_cell(name) or (f"x{j + 1}" if j else "index") for j, name in enumerate(header)]
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"Two columns are named {repeated[0]!r}. Rename one.")
+    check_names(names)
     return names

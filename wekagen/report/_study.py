@@ -62,9 +62,11 @@ def write_study(folder: Path, analysis: Analysis, axes: Sequence[str] = ()) -> l
         drawn = [finding for finding in analysis.findings if finding.question.kind != "complexity"]
         planes = [(f, axes[0], axes[1]) if axes else (f, *f.axes) for f in drawn]
         projections = [(f, "PC1", "PC2") for f in drawn if f.question.kind in ("absolute", "relative")]
-        specs = _figures(analysis, planes, projections)
+        duels = _sheets.duels(analysis)
+        specs = _figures(analysis, duels, planes, projections)
         rendering = background.submit(render, list(specs.values()), ("svg", "pdf"))
-        sheets = {sheet.name: sheet for sheet in _all_sheets(analysis, [*planes, *projections]) if sheet.rows}
+        others = _other_sheets(analysis, [*planes, *projections])
+        sheets = {sheet.name: sheet for sheet in [duels, *others] if sheet.rows}
         figures = dict(zip(specs, rendering.result(), strict=True))
     files: dict[str, str | bytes] = {
         "results.csv": csv_text(tables.result_rows()),
@@ -87,7 +89,7 @@ def write_study(folder: Path, analysis: Analysis, axes: Sequence[str] = ()) -> l
     return list(files)
 
 
-def _all_sheets(analysis: Analysis, planes: list[Plane]) -> list[_sheets.Sheet]:
+def _other_sheets(analysis: Analysis, planes: list[Plane]) -> list[_sheets.Sheet]:
     return [
         _sheets.predictions(analysis),
         _sheets.real_rules(analysis),
@@ -96,7 +98,6 @@ def _all_sheets(analysis: Analysis, planes: list[Plane]) -> list[_sheets.Sheet]:
         _sheets.rules(analysis.findings, analysis.real, main=False),
         _sheets.combinations(analysis.findings),
         _sheets.footprints(analysis, planes),
-        _sheets.duels(analysis),
         *_sheets.rankings(analysis),
         _sheets.importance(analysis),
         _sheets.panel(analysis),
@@ -104,10 +105,12 @@ def _all_sheets(analysis: Analysis, planes: list[Plane]) -> list[_sheets.Sheet]:
     ]
 
 
-def _figures(analysis: Analysis, planes: list[Plane], projections: list[Plane]) -> dict[str, Spec]:
+def _figures(
+    analysis: Analysis, duels: _sheets.Sheet, planes: list[Plane], projections: list[Plane]
+) -> dict[str, Spec]:
     specs = {
         "predictions": _charts.predictions(analysis),
-        "wins-ties-losses": _charts.duels(_sheets.duels(analysis), analysis.tables.labels[0]),
+        "wins-ties-losses": _charts.duels(duels, analysis.tables.labels[0]),
         "critical-difference": _charts.critical_difference(analysis),
     }
     specs |= {_name("importance", finding): _charts.importance(finding) for finding, _, _ in projections}
