@@ -18,6 +18,7 @@ from wekagen.bridge._jvm import java_home as java_home
 from wekagen.bridge._jvm import jvm_flags as jvm_flags
 from wekagen.bridge._jvm import start as start
 from wekagen.bridge._jvm import weka_jars as weka_jars
+from wekagen.bridge._packages import load_packages as load_packages
 from wekagen.bridge._schemes import Scheme as Scheme
 from wekagen.bridge._schemes import resolve_scheme as resolve_scheme
 from wekagen.bridge._schemes import short_name as short_name

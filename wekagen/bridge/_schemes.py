@@ -7,6 +7,7 @@ from functools import cache
 from typing import Any, Literal
 
 from wekagen.bridge._jvm import class_path, java, java_errors
+from wekagen.bridge._packages import load_packages
 from wekagen.errors import InputError, unknown
 
 Kind = Literal["classifier", "filter"]
@@ -88,7 +89,7 @@ def _canonical(kind: Kind, spec: str) -> str:
 
 def _make(kind: Kind, spec: str) -> Any:
     name, options = _split(kind, spec)
-    _load_packages()
+    load_packages()
     made = java("weka.core.WekaPackageClassLoaderManager").objectForName(name)
     if not options:
         return made
@@ -113,13 +114,8 @@ def _make(kind: Kind, spec: str) -> Any:
     return made
 
 
-@cache
-def _load_packages() -> None:
-    java("weka.core.WekaPackageManager").loadPackages(False, False, False)
-
-
 def _is_a(kind: Kind, name: str) -> bool:
-    _load_packages()
+    load_packages()
     try:
         with java_errors():
             found = java("weka.core.WekaPackageClassLoaderManager").forName(name, False)
@@ -154,7 +150,7 @@ def _full_name(kind: Kind, name: str) -> str:
         raise InputError(f"The {kind} {name!r} could be {' or '.join(matches)}. Give the full name.")
     if not matches:
         short = {full.rpartition(".")[2]: full for full in _bundled(kind) if _is_a(kind, full)}
-        hint = "Give a Weka class name. One from a Weka package needs that package installed."
+        hint = "Give a Weka class name. For one in a Weka package, run `wekagen packages install NAME`."
         error = unknown(kind, name.rpartition(".")[2], short, hint=hint)
         advice = re.sub(
             r"mean (\w+)", lambda found: f"mean {short[found[1]]}", str(error).partition("'. ")[2]
