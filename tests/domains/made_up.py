@@ -3,7 +3,8 @@
 import numpy as np
 
 from wekagen.bridge import Scheme
-from wekagen.study import Tables, space_measures, study_measures
+from wekagen.measures import space_measures, study_measures
+from wekagen.study import Tables
 
 MEASURES = {measure.name: measure.meaning for measure in study_measures("accuracy")}
 HANDLES = ("NUMERIC_ATTRIBUTES", "BINARY_ATTRIBUTES", "MISSING_VALUES")

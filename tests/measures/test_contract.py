@@ -3,6 +3,7 @@
 import math
 import subprocess
 import sys
+from collections import Counter
 from dataclasses import replace
 
 import cloudpickle
@@ -16,7 +17,7 @@ import wekagen
 from scripts import write_measures_table
 from tests.measures.plain import classes, dataset, sample
 from wekagen import Attribute, InputError
-from wekagen.measures import _registry, check_limits, compute, resolve
+from wekagen.measures import _registry, check_limits, compute, resolve, study_measures
 
 BUILT_IN = resolve("default,minority,dcol,meta,landmark")
 MIXED = sample(0, rows=120, nominal=(1, 3), missing=0.05)
@@ -177,3 +178,27 @@ def test_notebook_view_escapes_text():
 def test_the_table_in_the_docs_is_current():
     page = write_measures_table.PAGE.read_text(encoding="utf-8")
     assert write_measures_table.updated(page) == page, "run scripts/write_measures_table.py"
+
+
+def test_a_measure_knows_its_traits():
+    known = {measure.name: measure for measure in (*BUILT_IN, *study_measures("kappa"))}
+    assert {name for name in known if known[name].logarithmic} == {"rows", "attributes", "T2", "T3"}
+    assert Counter(measure.role for measure in study_measures("accuracy")) == {
+        "complexity": 22,
+        "fact": 7,
+        "landmarker": 12,
+        "contrast": 6,
+    }
+    assert all(measure.balanced == name.endswith(".balanced") for name, measure in known.items())
+    assert (
+        known["N3"].score_of == known["N3.minority"].score_of == known["dcol.N3"].score_of == ("neighbour",)
+    )
+    assert known["locality.balanced"].score_of == ("neighbour", "linear")
+    assert known["lead.tree.balanced"].score_of == known["meta.DT1"].score_of == ("tree",)
+
+
+def test_contrasts_are_differences_of_landmarkers():
+    got = compute(MIXED, study_measures("accuracy"))
+    assert got["locality"] == got["landmark.nn"] - got["landmark.linear"]
+    rivals = max(got["landmark.linear"], got["landmark.nn"], got["landmark.forest"])
+    assert got["lead.tree"] == got["landmark.tree"] - rivals

@@ -16,7 +16,7 @@ from wekagen.bridge import Scheme, short_name
 from wekagen.dataset import Dataset, as_dataset
 from wekagen.errors import InputError, check_count, unknown
 from wekagen.files import PathLike, safe_name
-from wekagen.measures import GROUPS, Measure, Names, check_limits, resolve
+from wekagen.measures import GROUPS, Measure, Names, check_limits, resolve, space_measures, study_measures
 from wekagen.report import write_study
 from wekagen.study import (
     FEWEST_ROWS,
@@ -32,8 +32,6 @@ from wekagen.study import (
     generated_entries,
     generated_files,
     resolve_panel,
-    space_measures,
-    study_measures,
     try_panel,
 )
 

@@ -17,9 +17,9 @@ from wekagen.bridge import short_name
 from wekagen.domains import MIN_DATASETS, Analysis, Finding, footprint
 from wekagen.errors import InputError, unknown
 from wekagen.files import PathLike
-from wekagen.measures import check_limits, compute, resolve
+from wekagen.measures import check_limits, compute, resolve, study_measures
 from wekagen.report import Figure, map_chart, rules_record, words
-from wekagen.study import Tables, read_tables, study_measures
+from wekagen.study import Tables, read_tables
 
 
 class Study:

@@ -9,6 +9,7 @@ and `distances_to`, and compiles its loops with `kernel`.
 """
 
 from wekagen.measures._compute import Measurements, check_limits, compute
+from wekagen.measures._descriptors import space_measures, study_measures
 from wekagen.measures._distance import as_columns, distance, distances_to, snap
 from wekagen.measures._kernel import kernel
 from wekagen.measures._measure import Limits, Measure, Undefined
@@ -34,4 +35,6 @@ __all__ = [
     "register_measure",
     "resolve",
     "snap",
+    "space_measures",
+    "study_measures",
 ]

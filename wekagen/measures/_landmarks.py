@@ -5,6 +5,7 @@ Each learner gives, for every row, how often it got that row right. A tied vote 
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -221,30 +222,41 @@ def _bayes(work: Workspace) -> Floats:
     return _credit(scores, y)
 
 
-def _both(name: str, learner: str, right: Callable[[Workspace], Floats]) -> tuple[Measure, Measure]:
-    return (
-        Measure(
-            f"landmark.{name}",
-            f"accuracy of {learner}",
-            lambda work: right(work).mean(),
+@dataclass(frozen=True)
+class Landmarker:
+    """A quick learner of some `kind` (see `Measure.score_of`), and how often it gets each row `right`."""
+
+    name: str
+    kind: str
+    description: str
+    right: Callable[[Workspace], Floats]
+
+    def score(self, work: Workspace, balanced: bool) -> float:
+        right = self.right(work)
+        return float(work.class_means(right).mean() if balanced else right.mean())
+
+    def measure(self, balanced: bool) -> Measure:
+        return Measure(
+            f"landmark.{self.name}.balanced" if balanced else f"landmark.{self.name}",
+            f"{'balanced accuracy' if balanced else 'accuracy'} of {self.description}",
+            lambda work: self.score(work, balanced),
             harder="low",
             limits=_LIMITS,
-        ),
-        Measure(
-            f"landmark.{name}.balanced",
-            f"balanced accuracy of {learner}",
-            lambda work: work.class_means(right(work)).mean(),
-            harder="low",
-            limits=_LIMITS,
-        ),
-    )
+            role="landmarker",
+            score_of=(self.kind,),
+            balanced=balanced,
+        )
 
 
-MEASURES = (
-    *_both("stump", "a tree with one split (10 folds)", _stump),
-    *_both("tree", "a pruned tree like J48 (10 folds)", _tree),
-    *_both("linear", "a linear SVM like SMO (10 folds)", _linear),
-    *_both("bayes", "naive Bayes (leave-one-out)", _bayes),
-    *_both("nn", "the nearest neighbour, like IBk (leave-one-out)", _nearest),
-    *_both("forest", "a random forest (out of bag)", _forest),
+STUMP = Landmarker("stump", "stump", "a tree with one split (10 folds)", _stump)
+TREE = Landmarker("tree", "tree", "a pruned tree like J48 (10 folds)", _tree)
+LINEAR = Landmarker("linear", "linear", "a linear SVM like SMO (10 folds)", _linear)
+BAYES = Landmarker("bayes", "bayes", "naive Bayes (leave-one-out)", _bayes)
+NEAREST = Landmarker("nn", "neighbour", "the nearest neighbour, like IBk (leave-one-out)", _nearest)
+FOREST = Landmarker("forest", "forest", "a random forest (out of bag)", _forest)
+
+MEASURES = tuple(
+    landmarker.measure(balanced)
+    for landmarker in (STUMP, TREE, LINEAR, BAYES, NEAREST, FOREST)
+    for balanced in (False, True)
 )

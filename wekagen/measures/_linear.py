@@ -60,7 +60,7 @@ def _measure(
         means = totals(work).sum(axis=1) / work.counts / (work.classes - 1)
         return means / (1 + means) if squash else means
 
-    return Measure(name, meaning, overall, by_class=by_class, limits=MATRIX)
+    return Measure(name, meaning, overall, by_class=by_class, limits=MATRIX, score_of=("linear",))
 
 
 MEASURES = (

@@ -62,6 +62,16 @@ class Measure:
         The optional parts of shared steps that it uses; ``"java"`` if it starts a JVM.
     alias
         Another name that it answers to.
+    logarithmic
+        Whether its values span orders of magnitude, so that a map shows their logarithm.
+    role
+        A *fact* is a count or share of the table itself, a *landmarker* is a quick learner's score, and a
+        *contrast* is a difference between landmarkers.
+    score_of
+        The kinds of learner of which it is a score, or from whose scores it is made: ``"tree"``,
+        ``"forest"``, ``"stump"``, ``"linear"``, ``"neighbour"`` or ``"bayes"``.
+    balanced
+        Whether it is a landmarker or contrast in balanced accuracy.
     """
 
     name: str
@@ -74,6 +84,10 @@ class Measure:
     limits: Limits = field(default=Limits(), repr=False)
     needs: tuple[str, ...] = field(default=(), repr=False)
     alias: str = field(default="", repr=False)
+    logarithmic: bool = field(default=False, repr=False)
+    role: Literal["complexity", "fact", "landmarker", "contrast"] = field(default="complexity", repr=False)
+    score_of: tuple[str, ...] = field(default=(), repr=False)
+    balanced: bool = field(default=False, repr=False)
 
     @property
     def range(self) -> str:

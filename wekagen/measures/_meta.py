@@ -150,7 +150,7 @@ def _feature(
 
 
 def _of_tree(number: int, part: str, meaning: str) -> tuple[Measure, Measure]:
-    details = {"limits": _TREE, "needs": ("java",)}
+    details = {"limits": _TREE, "needs": ("java",), "score_of": ("tree",)}
     return (
         _feature(
             f"DT{number}", f"{part}_mean", f"mean {meaning}", lambda work: _tree(work)[part].mean(), **details

@@ -132,6 +132,7 @@ MEASURES = (
         "share of rows on the class boundary (joined to another class in the minimum spanning tree)",
         lambda work: neighbours(work).on_border,
         limits=PAIRWISE,
+        score_of=("neighbour",),
     ),
     Measure(
         "N2",
@@ -145,12 +146,14 @@ MEASURES = (
         "leave-one-out error of the nearest neighbour",
         lambda work: neighbours(work).misjudged,
         limits=PAIRWISE,
+        score_of=("neighbour",),
     ),
     share_of_rows(
         "N4",
         "error of the nearest neighbour on points between rows of one class",
         _n4_errors,
         limits=PAIRWISE,
+        score_of=("neighbour",),
     ),
     share_of_rows(
         "T1",

@@ -41,8 +41,16 @@ def _c2(work: Workspace) -> float:
 
 
 MEASURES = (
-    Measure("T2", "attributes per row", lambda work: _columns(work) / work.rows, high=math.inf),
-    Measure("T3", "principal components per row", lambda work: _components(work) / work.rows, limits=_LIMITS),
+    Measure(
+        "T2", "attributes per row", lambda work: _columns(work) / work.rows, high=math.inf, logarithmic=True
+    ),
+    Measure(
+        "T3",
+        "principal components per row",
+        lambda work: _components(work) / work.rows,
+        limits=_LIMITS,
+        logarithmic=True,
+    ),
     Measure(
         "T4",
         "principal components per attribute",

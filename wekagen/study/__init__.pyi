@@ -1,5 +1,3 @@
-from ._descriptors import space_measures as space_measures
-from ._descriptors import study_measures as study_measures
 from ._design import FEWEST_ROWS as FEWEST_ROWS
 from ._design import generated_entries as generated_entries
 from ._design import generated_files as generated_files
