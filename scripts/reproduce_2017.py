@@ -20,7 +20,7 @@ from tqdm import tqdm
 from wekagen.generators._evolve import as_table, from_table
 from wekagen.generators._genetic import genetic_search, scored
 from wekagen.generators._operators import naive
-from wekagen.io import load_each
+from wekagen.io import Reading, load_each
 from wekagen.measures import compute
 
 FEATURES = [f"meta.SI{i}" for i in range(1, 12)] + [f"meta.DT{j}" for j in range(1, 7)]
@@ -93,7 +93,7 @@ def main():
     if options.quick:
         spaces, budget, files = spaces[:2], 150, files[::6]
 
-    corpus = [data for _, data in load_each(files, class_name="last")]
+    corpus = [data for _, data in load_each(files, Reading("last"))]
     tables = [as_table(data) for data in corpus if np.count_nonzero(data.class_counts) == 2]
     points = np.array([features(table, FEATURES) for table in tqdm(tables, "Corpus", mininterval=5)])
     axes = [[i, 11 + j] for i, j in spaces]

@@ -4,18 +4,20 @@ import logging
 import platform
 import re
 import shlex
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from wekagen.api._sources import Source, each_dataset, several
+import numpy as np
+
 from wekagen.api._study import Study
 from wekagen.bridge import Scheme, short_name
 from wekagen.dataset import Dataset, as_dataset
 from wekagen.errors import InputError, check_count, unknown
 from wekagen.files import PathLike, safe_name
+from wekagen.io import Reading, Source, each_dataset, several
 from wekagen.measures import GROUPS, Measure, Names, check_limits, resolve, space_measures, study_measures
 from wekagen.report import write_study
 from wekagen.study import (
@@ -58,6 +60,7 @@ def competence(
     timeout: float | None = 600,
     class_name: str | None = None,
     encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
     output: PathLike | None = None,
@@ -114,7 +117,7 @@ def competence(
             check_limits(chosen, dataset)
 
         return [
-            source for source, _ in each_dataset(given, class_name=class_name, encoding=encoding, check=check)
+            source for source, _ in each_dataset(given, Reading(class_name, encoding, columns), check=check)
         ]
 
     with Pool(jobs, scheduler) as pool:
@@ -133,6 +136,7 @@ def competence(
         options = {"datasets": count or None, "data": data, "real": real, "metric": metric, "folds": folds}
         options |= {"measures": ",".join(extra) or None, "axes": ",".join(axis_names) or None}
         options |= {"seed": seed, "timeout": timeout, "class": class_name, "encoding": encoding}
+        options["column"] = [f"{name}={kind}" for name, kind in (columns or {}).items()]
         plan = _plan(run, metric, _command(schemes, options)) | {
             "generated": bool(count),
             "bundled": real is None,
@@ -208,11 +212,12 @@ def _entries(given: list[Source], real: list[Source], folder: Path) -> list[Entr
     entries = []
     labels: dict[str, str] = {}
     taken: set[str] = set()
+    sketches = [_sketch(source.load()) for source in given]
     for role, subfolder, sources in (("map", "datasets", given), ("real", "real", real)):
         for source in sources:
             if source.path and folder.resolve() in source.path.resolve().parents:
                 raise InputError(f"{source.label} lies inside the study's folder. Choose another with -o.")
-            if role == "real" and (twin := next(filter(source.resembles, given), None)):
+            if role == "real" and (twin := _twin(source, given, sketches)):
                 log.warning("%s cannot check the map: it is on the map, as %s.", source.label, twin.label)
                 continue
             if (first := labels.setdefault(source.digest, source.label)) != source.label:
@@ -223,6 +228,25 @@ def _entries(given: list[Source], real: list[Source], folder: Path) -> list[Entr
             taken.add(name.lower())
             entries.append(Entry(name, role, f"{subfolder}/{name}.arff", source.load, copy=True))
     return entries
+
+
+def _sketch(data: Dataset) -> tuple[bytes, frozenset[int]]:
+    def tally(codes: np.ndarray) -> bytes:
+        return np.sort(np.unique(codes, return_counts=True)[1]).tobytes()
+
+    columns = zip(data.X.T, data.nominal, strict=True)
+    return tally(data.y), frozenset(
+        hash(tally(v) if nominal else np.sort(v[v == v]).round(9).tobytes()) for v, nominal in columns
+    )
+
+
+def _twin(source: Source, given: list[Source], sketches: list[tuple[bytes, frozenset[int]]]) -> Source | None:
+    """The first of `given` whose class sizes and half the columns agree, whatever the names and the order."""
+    sizes, ours = _sketch(source.load())
+    for other, (other_sizes, theirs) in zip(given, sketches, strict=True):
+        if sizes == other_sizes and 2 * len(ours & theirs) >= max(len(ours), len(theirs)):
+            return other
+    return None
 
 
 def _plan(run: Run, metric: str, command: str) -> dict[str, Any]:

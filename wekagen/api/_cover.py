@@ -4,7 +4,7 @@ import html
 import logging
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -19,12 +19,12 @@ from wekagen.api._generate import (
     start_from,
     written,
 )
-from wekagen.api._sources import each_dataset
 from wekagen.api._table import Table
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, WekagenError, check_count
 from wekagen.files import PathLike, csv_text, write_file
 from wekagen.generators import FAMILIES, AxesLike, Budget, Coverage, Grid
+from wekagen.io import Reading, each_dataset
 from wekagen.measures import compute
 
 _METHODS = {"map": ("edit_share", "tune"), "emogen": ("min_rows", "population")}
@@ -100,6 +100,7 @@ def cover(
     population: int | None = None,
     class_name: str | None = None,
     encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
     progress: bool = True,
     **options: Any,
 ) -> Cover:
@@ -136,10 +137,11 @@ def cover(
     grid = Grid.of(axes, bins)
     check_count("seed", seed, 0)
     folder = None if output is None else _check_folder(Path(output), force)
-    sources, origin = load_sources(source, class_name, encoding)
+    reading = Reading(class_name, encoding, columns)
+    sources, origin = load_sources(source, reading)
     marked = [(data.name, data) for data in sources]
     if real is not None:
-        found = each_dataset(real, class_name=class_name, encoding=encoding)
+        found = each_dataset(real, reading)
         marked += [(Path(named.label).stem, data) for named, data in found]
     points = [(name, dict(compute(data, grid.measures))) for name, data in marked]
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from wekagen.api._sources import each_dataset, several
 from wekagen.api._table import Table
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
+from wekagen.io import Reading, each_dataset, several
 from wekagen.progress import progress_bar
 from wekagen.study import METRICS, Job, Pool, Protocol, collect, resolve_panel, validation_jobs
 
@@ -32,6 +32,7 @@ def evaluate(
     seed: int = 1,
     class_name: str | None = None,
     encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
     timeout: float | None = None,
     jobs: int | None = None,
     scheduler: str | None = None,
@@ -66,7 +67,7 @@ def evaluate(
     if not pairs:
         raise InputError("Name at least one classifier.")
     with Pool(jobs, scheduler, brief=_rough_bytes(data) * repeats * folds < _BRIEF_BYTES) as pool:
-        loaded = each_dataset(data, class_name=class_name, encoding=encoding, check=protocol.check)
+        loaded = each_dataset(data, Reading(class_name, encoding, columns), check=protocol.check)
         sources = [source for source, _ in loaded]
         if not sources:
             raise InputError("Name at least one data set.")

@@ -1,13 +1,14 @@
 """`apply_filter`: a rough-set filter from file to file."""
 
 import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from wekagen import io
-from wekagen.dataset import as_dataset
 from wekagen.files import PathLike, check_output, write_file
 from wekagen.filters import FilterResult, check_options, run_filter
+from wekagen.io import Reading
 
 
 def apply_filter(
@@ -20,6 +21,7 @@ def apply_filter(
     output: PathLike | None = None,
     class_name: str | None = None,
     encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
     force: bool = False,
 ) -> FilterResult:
     """Remove or relabel the rows where classes overlap. For X and y, use the samplers in `wekagen.filters`.
@@ -38,7 +40,7 @@ def apply_filter(
         By default, the class with the fewest rows.
     output : path, optional
         An .arff, .csv or .tsv file to write. An existing one is replaced only with `force`.
-    class_name, encoding
+    class_name, encoding, columns
         As in `read`.
 
     Returns
@@ -51,10 +53,8 @@ def apply_filter(
         check_output(output, force=force)
         io.output_format(output)
     path = Path(source) if isinstance(source, str | os.PathLike) else None
-    if path:
-        data = io.read(path, class_name=class_name, encoding=encoding)
-    else:
-        data = as_dataset(source, class_name=class_name)
+    reading = Reading(class_name, encoding, columns)
+    data = io.read_whole(source, reading=reading)
     result = run_filter(
         name,
         data,
@@ -65,7 +65,7 @@ def apply_filter(
     )
     if output is not None:
         copied = path and io.copy_rows(
-            path, encoding, result.source, result.kept, result.label_sources, output
+            path, reading, result.source, result.kept, result.label_sources, output
         )
         write_file(output, copied or io.encode(result.data, output))
     return result

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 
 from wekagen import generators, io
-from wekagen.api._sources import each_dataset, several
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, unknown
 from wekagen.files import PathLike, check_output
 from wekagen.generators import FOR_REAL_DATA, KNOBS, PLANAR, Generated, Recipe, Target, TargetLike
+from wekagen.io import Reading, each_dataset, several
 from wekagen.measures import Names, compute
 
 LIKE_MEASURES = ("F1", "L2", "N1", "N2", "N3")
@@ -46,6 +46,7 @@ def generate(
     setting: str | None = None,
     class_name: str | None = None,
     encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
     progress: bool = True,
     **options: Any,
 ) -> Dataset:
@@ -116,13 +117,14 @@ def generate(
     if output is not None:
         io.output_format(check_output(output, force=force))
 
-    sources, origin = load_sources(source, class_name, encoding)
+    reading = Reading(class_name, encoding, columns)
+    sources, origin = load_sources(source, reading)
     if len(sources) > 1 and method != "evolve":
         raise InputError(
             f"--from names {len(sources)} data sets, but only evolve starts from several. Name one."
         )
     if like is not None:
-        aim, described = _described(like, measures, tolerance, class_name, encoding)
+        aim, described = _described(like, measures, tolerance, reading)
         options = (_defaults(described, method, options) if not sources else {}) | options
     if aim is not None:
         for contradiction in aim.contradictions():
@@ -193,11 +195,11 @@ def method_options(
     return {name: value for name, value in options.items() if value is not None}
 
 
-def load_sources(source: Any, class_name: str | None, encoding: str) -> tuple[list[Dataset], dict[str, Any]]:
+def load_sources(source: Any, reading: Reading) -> tuple[list[Dataset], dict[str, Any]]:
     """The usable data sets, and the options that name them in a command."""
     if source is None:
         return [], {}
-    sources = [data for _, data in each_dataset(source, class_name=class_name, encoding=encoding)]
+    sources = [data for _, data in each_dataset(source, reading)]
     if not sources:
         raise InputError("source is empty. Give a data set, or leave it out.")
     paths = [
@@ -205,8 +207,9 @@ def load_sources(source: Any, class_name: str | None, encoding: str) -> tuple[li
     ]
     return sources, {
         "source": paths,
-        "class_name": class_name,
-        "encoding": None if encoding == "utf-8" else encoding,
+        "class_name": reading.class_name,
+        "encoding": None if reading.encoding == "utf-8" else reading.encoding,
+        "columns": dict(reading.columns) if reading.columns else None,
     }
 
 
@@ -253,17 +256,17 @@ def written(result: Generated, target: Target, path: PathLike, *, force: bool, s
     """Write the data and read it back. If the format changed anything, measure what the file holds."""
     data = result.data
     io.write(data, path, force=force)
-    again = io.load(path, class_name=data.class_attribute.name)
+    again = io.load(path, reading=Reading(data.class_attribute.name))
     if again.digest == data.digest:
         return result
     return generators.assess(again, target, data.provenance, seed=seed)
 
 
 def _described(
-    like: Any, measures: Names | None, tolerance: float | None, class_name: str | None, encoding: str
+    like: Any, measures: Names | None, tolerance: float | None, reading: Reading
 ) -> tuple[Target, dict[str, Any]]:
     """The target and the shape of the data to imitate."""
-    models, _ = load_sources(like, class_name, encoding)
+    models, _ = load_sources(like, reading)
     if len(models) > 1:
         raise InputError(f"--like takes one data set, not {len(models)}.")
     values = compute(models[0], LIKE_MEASURES if measures is None else measures)

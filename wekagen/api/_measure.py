@@ -1,17 +1,16 @@
 """Measuring one data set, or many files."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wekagen.api._sources import several
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
 from wekagen.files import PathLike
-from wekagen.io import find_files, load, load_each
+from wekagen.io import Reading, find_files, load, load_each, several
 from wekagen.measures import Measurements, Names, check_limits, compute, cores, resolve
 from wekagen.progress import progress_bar
 
@@ -30,6 +29,7 @@ def measure(
     jobs: int | None = None,
     class_name: str | None = None,
     encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
 ) -> Measurements:
     """Measure how hard a data set is.
 
@@ -47,7 +47,7 @@ def measure(
         Also give the neighbourhood and linear measures of each class, in ``per_class``.
     jobs : int, optional
         Cores to use; by default, all. The values do not depend on it.
-    class_name, encoding
+    class_name, encoding, columns
         See `read`.
 
     Returns
@@ -65,7 +65,7 @@ def measure(
     chosen = resolve(measures)
     if jobs is not None:
         check_count("jobs", jobs, 1)
-    usable = load(data, y, class_name=class_name, encoding=encoding)
+    usable = load(data, y, Reading(class_name, encoding, columns))
     _note_weights(usable, usable.name)
     return compute(usable, chosen, seed=seed, threads=jobs, per_class=per_class)
 
@@ -79,6 +79,7 @@ def measure_files(
     jobs: int | None = None,
     class_name: str | None = None,
     encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
     progress: bool = True,
 ) -> dict[Path, Measurements]:
     """Measure files, and the data files in folders, on all cores.
@@ -114,7 +115,7 @@ def measure_files(
         progress_bar("Measuring", total, show=progress and total > 1) as bar,
     ):
         for path, data in load_each(
-            named, class_name=class_name, encoding=encoding, check=partial(check_limits, chosen)
+            named, Reading(class_name, encoding, columns), check=partial(check_limits, chosen)
         ):
             _note_weights(data, path)
             if workers == 1 or len(data) >= _ROWS_TO_RUN_ALONE:

@@ -2,6 +2,7 @@
 
 import html
 import os
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import partial
@@ -11,12 +12,12 @@ from typing import Any
 
 import numpy as np
 
-from wekagen.api._sources import each_dataset, several
 from wekagen.api._table import Table
 from wekagen.bridge import short_name
 from wekagen.domains import MIN_DATASETS, Analysis, Finding, footprint
 from wekagen.errors import InputError, unknown
 from wekagen.files import PathLike
+from wekagen.io import Reading, each_dataset, several
 from wekagen.measures import check_limits, compute, resolve, study_measures
 from wekagen.report import Figure, map_chart, rules_record, words
 from wekagen.study import Tables, read_tables
@@ -78,10 +79,18 @@ class Study:
         raise unknown("rival", name, known)
 
     def recommend(
-        self, data: Any, y: Any = None, *, class_name: str | None = None, encoding: str = "utf-8"
+        self,
+        data: Any,
+        y: Any = None,
+        *,
+        class_name: str | None = None,
+        encoding: str = "utf-8",
+        columns: Mapping[str, str] | None = None,
     ) -> dict[str, Any]:
         """What to expect of each classifier on one data set; see `wekagen.recommend`."""
-        advice = recommend(data if y is None else (data, y), self, class_name=class_name, encoding=encoding)
+        advice = recommend(
+            data if y is None else (data, y), self, class_name=class_name, encoding=encoding, columns=columns
+        )
         if len(advice) != 1:
             raise InputError("Study.recommend takes one data set. For several, use wekagen.recommend.")
         return advice[0]
@@ -104,7 +113,12 @@ def open_study(folder: PathLike) -> Study:
 
 
 def recommend(
-    data: Any, study: Study | PathLike, *, class_name: str | None = None, encoding: str = "utf-8"
+    data: Any,
+    study: Study | PathLike,
+    *,
+    class_name: str | None = None,
+    encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
 ) -> Table:
     """Place data sets on a study's map, without running its classifiers on them.
 
@@ -138,7 +152,7 @@ def recommend(
     check = partial(check_limits, measures)
     with ThreadPoolExecutor(1) as background:  # learn while Java starts and reads
         background.submit(lambda: (analysis.predictor, [finding.main for finding in analysis.findings]))
-        loaded = each_dataset(data, class_name=class_name, encoding=encoding, check=check)
+        loaded = each_dataset(data, Reading(class_name, encoding, columns), check=check)
         first = list(islice(loaded, 1))
     for source, dataset in chain(first, loaded):
         found = dict(compute(dataset, measures, seed=plan["seed"]))

@@ -1,37 +1,41 @@
 """`explore` and `weka_package`: the filters inside Weka itself."""
 
 import logging
-import os
 import tempfile
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from wekagen import bridge, filters, io
-from wekagen.dataset import Dataset, as_dataset
+from wekagen.dataset import Dataset
 from wekagen.errors import InputError
 from wekagen.files import PathLike, check_output, safe_name, write_file
+from wekagen.io import Reading
 
 log = logging.getLogger("wekagen")
 
 
-def explore(source: Any = None, *, class_name: str | None = None, encoding: str = "utf-8") -> None:
+def explore(
+    source: Any = None,
+    *,
+    class_name: str | None = None,
+    encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
+) -> None:
     """Open Weka Explorer with the rough-set filters loaded, and wait until it is closed.
 
     Parameters
     ----------
     source : path, Dataset or DataFrame, optional
         Any file that `read` takes. Explorer gets a temporary copy, with the class as the last attribute.
-    class_name, encoding
+    class_name, encoding, columns
         As in `read`.
     """
     if source is None:
         bridge.run_explorer()
         return
-    if isinstance(source, str | os.PathLike):
-        data = io.read(source, class_name=class_name, encoding=encoding)
-    else:
-        data = as_dataset(source, class_name=class_name)
+    data = io.read_whole(source, reading=Reading(class_name, encoding, columns))
     with tempfile.TemporaryDirectory(prefix="wekagen-") as folder:
         copy = Path(folder) / f"{safe_name(data.name).encode('ascii', 'ignore').decode()}-copy.arff"
         io.write(_class_last(data), copy)

@@ -41,8 +41,7 @@ from wekagen.cli._output import show
     help="Stop a classifier on one data set after S seconds.",
 )
 @_options.seed
-@_options.class_name
-@_options.encoding
+@_options.reading
 @_options.jobs
 @_options.scheduler
 @click.option(
@@ -64,8 +63,7 @@ def competence(output_format: str, **options: Any) -> None:
 @click.command()
 @_options.files
 @click.option("--study", required=True, metavar="DIR", help="The folder that `wekagen competence` wrote.")
-@_options.class_name
-@_options.encoding
+@_options.reading
 @_options.output_format
 def recommend(files: tuple[str, ...], output_format: str, **options: Any) -> None:
     """Predict each classifier's score on files from a study's map, without running any."""

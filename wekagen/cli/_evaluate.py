@@ -25,8 +25,7 @@ from wekagen.cli._output import show
 )
 @click.option("--timeout", type=float, metavar="S", help="Stop a classifier on one file after S seconds.")
 @_options.seed
-@_options.class_name
-@_options.encoding
+@_options.reading
 @_options.jobs
 @_options.scheduler
 @_options.output_format

@@ -22,8 +22,7 @@ from wekagen.cli._output import show
 )
 @click.option("--minority", metavar="LABEL", help="The minority class. By default, the smallest.")
 @click.option("-o", "--output", metavar="OUT", help="The .arff, .csv or .tsv file. Without it, only report.")
-@_options.class_name
-@_options.encoding
+@_options.reading
 @_options.output_format
 @_options.force
 def filter_command(name: str, file: str, output_format: str, **options: Any) -> None:

@@ -84,7 +84,7 @@ def search_options(command: Callable[..., None]) -> Callable[..., None]:
             "--min-rows", type=int, metavar="N", help="The fewest rows that selection keeps (half)."
         ),
         click.option("--population", type=int, metavar="N", help="Subsets in each generation of selection."),
-        *(_options.class_name, _options.encoding, _options.seed, _options.output_format, _options.force),
+        *(_options.reading, _options.seed, _options.output_format, _options.force),
     ]
     for option in reversed(shared):
         command = option(command)

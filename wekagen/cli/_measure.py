@@ -24,8 +24,7 @@ if TYPE_CHECKING:
 )
 @click.option("--per-class", is_flag=True, help="Also give neighbourhood and linear measures for each class.")
 @click.option("--list", "list_only", is_flag=True, help="Describe the measures instead.")
-@_options.class_name
-@_options.encoding
+@_options.reading
 @_options.seed
 @_options.jobs
 @_options.output_format

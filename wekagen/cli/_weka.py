@@ -1,6 +1,7 @@
 """`wekagen explore` and `wekagen weka-package`."""
 
 import logging
+from typing import Any
 
 import click
 
@@ -10,14 +11,13 @@ from wekagen.cli import _options
 
 @click.command()
 @click.argument("file", required=False)
-@_options.class_name
-@_options.encoding
-def explore(file: str | None, class_name: str | None, encoding: str) -> None:
+@_options.reading
+def explore(file: str | None, **reading: Any) -> None:
     """Open Weka Explorer with the rough-set filters loaded.
 
     FILE is ARFF, KEEL, CSV or TSV. The filters are under Choose > filters > supervised > instance.
     """
-    wekagen.explore(file, class_name=class_name, encoding=encoding)
+    wekagen.explore(file, **reading)
 
 
 @click.command("weka-package")

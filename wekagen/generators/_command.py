@@ -21,6 +21,9 @@ def command(options: Mapping[str, Any], *, name: str = "generate", output: str =
         if key == "source" and isinstance(value, list):
             words += [word for path in value for word in (flag, path)]
             continue
+        if key == "columns":
+            words += [word for column, kind in value.items() for word in ("--column", f"{column}={kind}")]
+            continue
         words.append(flag)
         if isinstance(value, Mapping):
             words.append(",".join(f"{measure}={goal}" for measure, goal in value.items()))

@@ -11,11 +11,12 @@ from wekagen.dataset import Dataset, Ints
 from wekagen.files import PathLike, as_cell, from_cell
 from wekagen.io._csv import find_table
 from wekagen.io._read import is_arff, read_text
+from wekagen.io._reading import Reading
 from wekagen.io._write import output_format, packed
 
 
 def copy_rows(
-    path: Path, encoding: str, data: Dataset, kept: Ints, label_sources: Ints, output: PathLike
+    path: Path, reading: Reading, data: Dataset, kept: Ints, label_sources: Ints, output: PathLike
 ) -> bytes | None:
     """The content of `output`: the `kept` rows of `path`, which was read as `data`. None unless both are CSV.
 
@@ -25,7 +26,7 @@ def copy_rows(
     if (
         output_format(output) == ".arff"
         or not path.is_file()
-        or is_arff(path, text := read_text(path, encoding))
+        or is_arff(path, text := read_text(path, reading.encoding))
     ):
         return None
     table = find_table(text)
@@ -39,5 +40,5 @@ def copy_rows(
     lines = StringIO()
     csv.writer(lines, delimiter=separator, lineterminator="\n").writerows([*as_text(header), *cells[kept]])
     with path.open("rb") as source:  # spreadsheets take a file without the mark for their local encoding
-        marked = source.read(3) == codecs.BOM_UTF8 or codecs.lookup(encoding).name != "utf-8"
+        marked = source.read(3) == codecs.BOM_UTF8 or codecs.lookup(reading.encoding).name != "utf-8"
     return packed(lines.getvalue().encode("utf-8-sig" if marked else "utf-8"), output)

@@ -5,7 +5,7 @@ import logging
 import os
 import re
 import zlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,7 @@ from wekagen.errors import InputError
 from wekagen.files import PathLike
 from wekagen.io._arff import looks_like_arff, read_arff
 from wekagen.io._csv import read_csv
+from wekagen.io._reading import AS_FOUND, Reading
 
 MAX_BYTES = 2**30
 
@@ -24,7 +25,13 @@ _DATA_FILE = re.compile(r"[^.].*\.(arff|dat|csv|tsv)(\.gz)?", re.IGNORECASE)
 log = logging.getLogger("wekagen")
 
 
-def read(path: PathLike, *, class_name: str | None = None, encoding: str = "utf-8") -> Dataset:
+def read(
+    path: PathLike,
+    *,
+    class_name: str | None = None,
+    encoding: str = "utf-8",
+    columns: Mapping[str, str] | None = None,
+) -> Dataset:
     """Read an ARFF, KEEL, CSV or TSV file, gzipped or not, exactly as it stands.
 
     Parameters
@@ -33,13 +40,18 @@ def read(path: PathLike, *, class_name: str | None = None, encoding: str = "utf-
         An attribute's name, "first" or "last". By default the one named "class", or else the last.
     encoding : str
         The file's encoding. Text that is not valid in it is refused.
+    columns : mapping, optional
+        "numeric", "nominal", "date" or "ignore" for any columns, by name.
     """
-    path = Path(path)
+    return _read_file(Path(path), Reading(class_name, encoding, columns))
+
+
+def _read_file(path: Path, reading: Reading) -> Dataset:
     with _naming(path):
-        text = read_text(path, encoding)
+        text = read_text(path, reading.encoding)
         if is_arff(path, text):
-            return read_arff(text, class_name)
-        return replace(read_csv(text, class_name, source=str(path)), name=unpacked(path).stem)
+            return read_arff(text, reading.class_name)
+        return replace(read_csv(text, reading.class_name, source=str(path)), name=unpacked(path).stem)
 
 
 def unpacked(path: PathLike) -> Path:
@@ -82,13 +94,20 @@ def _naming(path: PathLike) -> Iterator[None]:
         raise InputError(f"{path}: {error}") from None
 
 
-def load(source: Any, y: Any = None, *, class_name: str | None = None, encoding: str = "utf-8") -> Dataset:
-    """The usable part of a file, a Dataset, a DataFrame, or arrays `source` and `y`."""
+def read_whole(source: Any, y: Any = None, reading: Reading = AS_FOUND) -> Dataset:
+    """All of a file, a Dataset, a DataFrame, or arrays `source` and `y`."""
     if not isinstance(source, str | os.PathLike):
-        return as_dataset(source, y, class_name=class_name).usable()
+        return as_dataset(source, y, class_name=reading.class_name)
     if y is not None:
         raise InputError("A file holds its own class: leave y out.")
-    data = read(source, class_name=class_name, encoding=encoding)
+    return _read_file(Path(source), reading)
+
+
+def load(source: Any, y: Any = None, reading: Reading = AS_FOUND) -> Dataset:
+    """The usable part of what `read_whole` gives."""
+    data = read_whole(source, y, reading)
+    if not isinstance(source, str | os.PathLike):
+        return data.usable()
     with _naming(source):
         return data.usable(source=str(source))
 
@@ -117,9 +136,7 @@ def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
 
 def load_each(
     paths: PathLike | Iterable[PathLike],
-    *,
-    class_name: str | None = None,
-    encoding: str = "utf-8",
+    reading: Reading = AS_FOUND,
     check: Callable[[Dataset], None] | None = None,
 ) -> Iterator[tuple[Path, Dataset]]:
     """Load and `check` files in turn. One in a folder that cannot be used is reported and passed over."""
@@ -127,7 +144,7 @@ def load_each(
     loaded = 0
     for path in find_files(named):
         try:
-            data = load(path, class_name=class_name, encoding=encoding)
+            data = load(path, None, reading)
             if check:
                 with _naming(path):
                     check(data)

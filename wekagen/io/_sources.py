@@ -6,13 +6,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
-from wekagen import io
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError
+from wekagen.io._read import load, load_each, unpacked
+from wekagen.io._reading import Reading
 
 log = logging.getLogger("wekagen")
 
@@ -39,29 +40,13 @@ class Source:
     label: str
     class_name: str
     digest: str
-    sketch: tuple[object, frozenset[int]]
     _again: Callable[[], Dataset]
     path: Path | None = None
+    argument: str | None = None  # names it on a command line; None for data from Python
 
     @property
     def stem(self) -> str:
-        return io.unpacked(self.path).stem if self.path else self.label
-
-    @classmethod
-    def of(cls, label: str, data: Dataset, again: Callable[[], Dataset], path: Path | None = None) -> Self:
-        def tally(codes: np.ndarray) -> bytes:
-            return np.sort(np.unique(codes, return_counts=True)[1]).tobytes()
-
-        columns = zip(data.X.T, data.nominal, strict=True)
-        hashes = frozenset(
-            hash(tally(v) if nominal else np.sort(v[v == v]).round(9).tobytes()) for v, nominal in columns
-        )
-        return cls(label, data.class_attribute.name, data.digest, (tally(data.y), hashes), again, path)
-
-    def resembles(self, other: Self) -> bool:
-        """Whether the class sizes and half the columns agree, whatever the names and the order."""
-        (sizes, ours), (other_sizes, theirs) = self.sketch, other.sketch
-        return sizes == other_sizes and 2 * len(ours & theirs) >= max(len(ours), len(theirs))
+        return unpacked(self.path).stem if self.path else self.label
 
     def load(self) -> Dataset:
         log.disabled = True  # the user has been told what is set aside
@@ -75,21 +60,21 @@ class Source:
 
 
 def each_dataset(
-    given: Any,
-    *,
-    class_name: str | None,
-    encoding: str,
-    check: Callable[[Dataset], None] | None = None,
+    given: Any, reading: Reading, check: Callable[[Dataset], None] | None = None
 ) -> Iterator[tuple[Source, Dataset]]:
     """Load and `check` each data set in turn. A mapping's keys name those that are not files."""
     named = given.items() if isinstance(given, Mapping) else ((None, item) for item in several(given))
     for name, item in named:
         if isinstance(item, str | os.PathLike):
-            for path, data in io.load_each(item, class_name=class_name, encoding=encoding, check=check):
-                again = partial(io.load, path, class_name=class_name, encoding=encoding)
-                yield Source.of(str(path), data, again, path), data
+            for path, data in load_each(item, reading, check):
+                again = partial(load, path, None, reading)
+                yield Source(str(path), data.class_attribute.name, data.digest, again, path, str(path)), data
         else:
-            data = io.load(*item) if isinstance(item, tuple) else io.load(item, class_name=class_name)
+            X, y = item if isinstance(item, tuple) else (item, None)
+            data = load(X, y, reading)
             if check:
                 check(data)
-            yield Source.of(str(name or data.name), data, partial(io.load, data)), data
+            yield (
+                Source(str(name or data.name), data.class_attribute.name, data.digest, partial(load, data)),
+                data,
+            )
