@@ -117,9 +117,9 @@ def test_limits_are_checked_before_the_table_is_built(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="limit of 1 MiB"):
         read(tmp_path, gzip.compress(b" " * 2**21), "big.arff.gz")
     monkeypatch.setattr("wekagen.dataset._dataset.MAX_CELLS", 30)
-    assert len(read(tmp_path, HEADER + "{}\n" * 10)) == 10
+    assert len(read(tmp_path, HEADER + "1,2,p\n" * 10)) == 10
     with pytest.raises(InputError, match="limit of 30 cells"):
-        read(tmp_path, HEADER + "{}\n" * 11 + "never read\n")
+        read(tmp_path, HEADER + "1,2,p\n" * 11 + "never read\n")
 
 
 def test_an_existing_file_is_kept(tmp_path):

@@ -1,7 +1,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
 
 import wekagen
 from wekagen import InputError, io
@@ -10,12 +9,11 @@ X = np.random.default_rng(0).normal(size=(30, 3)).clip(0)
 Y = np.arange(30) % 2
 
 
-def test_arrays_frames_and_sparse_matrices_agree():
+def test_arrays_and_frames_agree():
     frame = pd.DataFrame(X, columns=["x1", "x2", "x3"])
     ways = [
         (X, Y),
         (X.tolist(), Y.tolist()),
-        (sparse.csr_array(X), Y),
         (frame, Y),
         (frame.assign(**{"class": Y}),),
     ]
@@ -66,7 +64,7 @@ def test_unusable_classes(y, cause):
 def test_a_row_counter_under_another_name_is_pointed_out(caplog):
     data = io.load(pd.DataFrame({"Lfd. Nr.": range(30), "week": range(5, 35), "x": X[:, 0]}), Y)
     assert [a.name for a in data.features] == ["week", "x"]
-    assert "'week', which counts the rows" in caplog.text
+    assert "'week', which may only number the rows" in caplog.text
 
 
 def test_numbers_left_as_text_are_not_taken_for_labels():

@@ -3,7 +3,6 @@
 import logging
 import tempfile
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -49,8 +48,7 @@ def _class_last(data: Dataset) -> Dataset:
         return data
     log.info("The class %r is shown as the last attribute.", data.class_attribute.name)
     order = [*range(data.class_index), *range(data.class_index + 1, last + 1), data.class_index]
-    attributes = (*data.features, data.class_attribute)
-    return replace(data, values=data.values[:, order], attributes=attributes, class_index=last)
+    return data.select(order)
 
 
 def weka_package(path: PathLike = "wekagen.zip", *, force: bool = False) -> Path:

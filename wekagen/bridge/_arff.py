@@ -4,7 +4,7 @@ import re
 
 from wekagen.bridge._instances import from_instances, to_instances
 from wekagen.bridge._jvm import java, java_errors
-from wekagen.dataset import Dataset, check_size, max_rows
+from wekagen.dataset import Dataset, check_size, size_limits
 from wekagen.errors import InputError
 
 
@@ -16,8 +16,8 @@ def parse_arff(text: str) -> Dataset:
             instances = reader.getData()
             width = int(instances.numAttributes())
             check_size(0, width)
-            reader.readRows(max_rows(width))
-            check_size(int(instances.size()), width)
+            cells = int(reader.readRows(*size_limits()))
+            check_size(int(instances.size()), width, cells)
             return from_instances(instances)
     except InputError as error:
         place = r"(.*), read Token\[(.*)\], line (\d+)"

@@ -4,8 +4,10 @@ A `Dataset` holds a file exactly as it was read. `Dataset.usable` applies the ru
 command, that decide which rows and columns an analysis sees.
 """
 
+from wekagen.dataset._attribute import Attribute, Floats, Ints
 from wekagen.dataset._convert import Column, as_dataset, check_names, date_column, find_class, number_column
-from wekagen.dataset._dataset import Attribute, Dataset, Floats, Ints, check_size, max_rows
+from wekagen.dataset._dataset import Dataset, check_size, size_limits
+from wekagen.dataset._sparse import SparseRows
 
 __all__ = [
     "Attribute",
@@ -13,11 +15,12 @@ __all__ = [
     "Dataset",
     "Floats",
     "Ints",
+    "SparseRows",
     "as_dataset",
     "check_names",
     "check_size",
     "date_column",
     "find_class",
-    "max_rows",
     "number_column",
+    "size_limits",
 ]

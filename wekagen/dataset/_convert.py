@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from wekagen.dataset._dataset import Attribute, Dataset, Floats, check_size
+from wekagen.dataset._attribute import Attribute, Floats
+from wekagen.dataset._dataset import Dataset, check_size
+from wekagen.dataset._sparse import SparseRows
 from wekagen.errors import InputError, unknown
 
 _WITH_COMMA = r"\s*[+-]?\d[\d.]*(,\d+)*(\.\d+)?\s*"
@@ -57,6 +59,8 @@ def as_dataset(X: Any, y: Any = None, *, class_name: str | None = None, name: st
         X = np.array(X, dtype=object)
     if len(X.shape) != 2 or not X.shape[1]:
         raise InputError(f"X must have shape (rows, attributes), not {X.shape}.")
+    if hasattr(X, "tocsr"):
+        return _from_sparse(X, y, name)
     check_size(*X.shape)
     if is_frame:
         names = [str(column) for column in X.columns]
@@ -64,7 +68,7 @@ def as_dataset(X: Any, y: Any = None, *, class_name: str | None = None, name: st
         raw = [X.iloc[:, j] for j in range(len(names))]
     else:
         names = [f"x{j + 1}" for j in range(X.shape[1])]
-        raw = list(np.asarray(X.toarray() if hasattr(X, "toarray") else X).T)
+        raw = list(np.asarray(X).T)
     if y is None:
         class_index = find_class(names, class_name)
     else:
@@ -77,6 +81,14 @@ def as_dataset(X: Any, y: Any = None, *, class_name: str | None = None, name: st
         *(_column(names[j], column, is_class=j == class_index) for j, column in enumerate(raw)), strict=True
     )
     return Dataset(np.column_stack(columns), attributes, class_index, np.ones(X.shape[0]), name)
+
+
+def _from_sparse(X: Any, y: Any, name: str) -> Dataset:
+    rows, width = X.shape
+    check_size(rows, width, X.nnz)
+    label, codes = _column("class", _labels(y, rows), is_class=True)
+    features = (Attribute(f"x{j + 1}") for j in range(width))
+    return Dataset(SparseRows.from_scipy(X).with_column(width, codes), (*features, label), width, name=name)
 
 
 def _labels(y: Any, rows: int) -> Any:

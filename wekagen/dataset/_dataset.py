@@ -1,78 +1,45 @@
-"""`Dataset` and `Attribute`."""
+"""`Dataset`, and the limits on its size."""
 
 import hashlib
-import logging
-import re
+import json
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from wekagen.dataset._attribute import Attribute, Floats, Ints
+from wekagen.dataset._sparse import SparseRows
+from wekagen.dataset._usable import usable_part
 from wekagen.errors import InputError
 
 if TYPE_CHECKING:
     import pandas as pd
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-
 MAX_ROWS = 10_000_000
 MAX_ATTRIBUTES = 200_000
 MAX_CELLS = 250_000_000
 
-_IDENTIFIER_NAME = re.compile(
-    r"(?i:(.*[_ .-])?(id|nr\.?)|#|no\.?|index|unnamed: 0|(row|case|obs|record|sample|subject|patient)"
-    r"([_ .]?(name|number|no\.?)s?)?)|.*[a-z]I[Dd]"
-)
-_IDENTIFIER_MIN_ROWS = 20
-_IDENTIFIER_DISTINCT = 0.9
 
-log = logging.getLogger("wekagen")
-
-
-def max_rows(attributes: int) -> int:
-    """The most rows that a table of this width may have."""
-    return min(MAX_ROWS, MAX_CELLS // max(attributes, 1))
-
-
-def check_size(rows: int, attributes: int) -> None:
-    """Refuse a table past the stated limits, before memory is spent on it."""
+def check_size(rows: int, attributes: int, cells: int | None = None) -> None:
+    """Refuse a table past the stated limits, before memory is spent on it. `cells` are those stored."""
     for count, limit, what in (
         (rows, MAX_ROWS, "rows"),
         (attributes, MAX_ATTRIBUTES, "attributes"),
-        (rows * attributes, MAX_CELLS, "cells"),
+        (rows * attributes if cells is None else cells, MAX_CELLS, "cells"),
     ):
         if count > limit:
             raise InputError(f"The table is over the limit of {limit:,} {what}. Use a smaller one.")
 
 
-@dataclass(frozen=True)
-class Attribute:
-    """One column.
-
-    Attributes
-    ----------
-    name, kind
-        As in an ARFF header.
-    labels
-        The text that each code stands for; empty for numbers and dates.
-    layout
-        A date's Java pattern, or the ARFF header of a relational attribute's bags.
-    weight
-        The attribute's ARFF weight.
-    """
-
-    name: str
-    kind: Literal["numeric", "nominal", "date", "string", "relational"] = "numeric"
-    labels: tuple[str, ...] = ()
-    layout: str = ""
-    weight: float = 1.0
+def size_limits() -> tuple[int, int]:
+    """The most rows, and the most stored cells."""
+    return MAX_ROWS, MAX_CELLS
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, init=False)
 class Dataset:
     """A table with one class column. Treat it as immutable.
 
@@ -80,7 +47,9 @@ class Dataset:
     ----------
     values : ndarray of shape (rows, columns)
         Every column, the class included. Labels are codes, dates are milliseconds since 1970 (UTC),
-        and NaN is a missing cell.
+        and NaN is a missing cell. For sparse data it is made on demand, and read-only.
+    cells
+        What is stored: `values` itself, or `SparseRows`.
     attributes
         One for each column of `values`.
     class_index
@@ -90,14 +59,62 @@ class Dataset:
         The ARFF relation name.
     provenance
         Where the data came from, as JSON values. It travels in an ARFF file's header comments.
+    row_numbers : ndarray of shape (rows,)
+        Each row's place among the data rows of its file or array, from 0.
     """
 
-    values: Floats
+    cells: Floats | SparseRows
     attributes: tuple[Attribute, ...]
     class_index: int
     weights: Floats
-    name: str = "data"
-    provenance: Mapping[str, Any] = field(default_factory=dict)
+    name: str
+    provenance: Mapping[str, Any]
+    row_numbers: Ints
+
+    # `values` is no field, since `dataclasses.replace` reads every field and would make sparse data dense.
+    # It is still an argument, so that `replace(data, values=...)` overrules the old cells.
+    if TYPE_CHECKING:
+        values: Floats
+    else:
+
+        @cached_property
+        def values(self) -> Floats:
+            if not self.is_sparse:
+                return self.cells
+            values = self.columns(range(len(self.attributes)))
+            values.flags.writeable = False
+            return values
+
+    def __init__(
+        self,
+        values: Floats | SparseRows | None = None,
+        attributes: tuple[Attribute, ...] = (),
+        class_index: int = 0,
+        weights: Floats | None = None,
+        name: str = "data",
+        provenance: Mapping[str, Any] | None = None,
+        row_numbers: Ints | None = None,
+        *,
+        cells: Floats | SparseRows | None = None,
+    ) -> None:
+        cells = cells if values is None else values
+        if cells is None:
+            raise TypeError("A Dataset needs values.")
+        if row_numbers is None or len(row_numbers) != len(cells):
+            row_numbers = np.arange(len(cells))
+        vars(self).update(
+            cells=cells,
+            attributes=attributes,
+            class_index=class_index,
+            weights=np.ones(len(cells)) if weights is None else weights,
+            name=name,
+            provenance={} if provenance is None else provenance,
+            row_numbers=row_numbers,
+        )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The fields, without the arrays made from them."""
+        return {field.name: getattr(self, field.name) for field in fields(self)}
 
     @classmethod
     def from_codes(
@@ -116,12 +133,42 @@ class Dataset:
         return cls(values, attributes, len(features), np.ones(len(values)), name, provenance or {})
 
     def __len__(self) -> int:
-        return len(self.values)
+        return len(self.cells)
+
+    @property
+    def is_sparse(self) -> bool:
+        """Whether only the cells that are not zero are stored, and passed to Weka."""
+        return isinstance(self.cells, SparseRows)
+
+    def columns(self, places: Sequence[int]) -> Floats:
+        """A copy of some different columns of `values`, without making the rest dense."""
+        if not isinstance(self.cells, SparseRows):
+            return self.cells.take(np.asarray(places, np.intp), axis=1)
+        if len(self) * len(places) > MAX_CELLS:
+            raise InputError(
+                f"This needs the sparse table in full, which is over the limit of {MAX_CELLS:,} cells. "
+                "Use fewer rows or attributes."
+            )
+        return self.cells.select(places).dense()
+
+    @property
+    def _feature_places(self) -> list[int]:
+        return [*range(self.class_index), *range(self.class_index + 1, len(self.attributes))]
+
+    @cached_property
+    def sparse_X(self) -> Any:
+        """`X` as a SciPy CSR matrix."""
+        cells = self.cells
+        if isinstance(cells, SparseRows):
+            return cells.select(self._feature_places).to_scipy()
+        from scipy import sparse
+
+        return sparse.csr_matrix(self.X)
 
     @cached_property
     def X(self) -> Floats:
         """The coded values without the class, of shape (rows, features)."""
-        return np.ascontiguousarray(np.delete(self.values, self.class_index, axis=1))
+        return self.columns(self._feature_places)
 
     @cached_property
     def y(self) -> Ints:
@@ -131,7 +178,7 @@ class Dataset:
                 f"The class {self.class_attribute.name!r} is {self.class_attribute.kind}, but classification "
                 "needs a nominal one. Name another with --class, or discretise it."
             )
-        codes = self.values[:, self.class_index]
+        codes = self.columns([self.class_index])[:, 0]
         return np.where(np.isnan(codes), -1, codes).astype(np.int64)
 
     @property
@@ -161,73 +208,57 @@ class Dataset:
     @cached_property
     def digest(self) -> str:
         """A hash of all that a classifier or a measure can see."""
-        state = hashlib.sha256(repr((self.attributes, self.class_index)).encode())
-        state.update(np.where(np.isnan(self.values), np.nan, self.values).tobytes())  # one kind of NaN
-        state.update(self.weights.tobytes())
+        header = [[a.name, a.kind, a.labels, a.layout, float(a.weight)] for a in self.attributes]
+        state = hashlib.sha256(
+            json.dumps([header, int(self.class_index), len(self), self.is_sparse]).encode()
+        )
+        if isinstance(self.cells, SparseRows):
+            for places in (self.cells.starts, self.cells.columns, self.cells.spelled_out):
+                state.update(places.astype("<i8").tobytes())
+        for numbers in (
+            self.cells.numbers if isinstance(self.cells, SparseRows) else self.cells,
+            self.weights,
+        ):
+            one_nan = np.where(np.isnan(numbers), np.nan, numbers)
+            state.update(one_nan.astype("<f8", copy=False).tobytes())
         return state.hexdigest()
 
     def take(self, rows: ArrayLike) -> Self:
         """The rows picked by an index array or a mask."""
         rows = np.asarray(rows)
-        return replace(self, values=self.values[rows], weights=self.weights[rows])
+        cells = self.cells.take(rows) if isinstance(self.cells, SparseRows) else self.cells[rows]
+        return replace(self, cells=cells, weights=self.weights[rows], row_numbers=self.row_numbers[rows])
+
+    def select(self, places: Sequence[int]) -> Self:
+        """Some different columns, in this order. The class must be among them."""
+        return replace(
+            self,
+            cells=self.cells.select(places) if isinstance(self.cells, SparseRows) else self.columns(places),
+            attributes=tuple(self.attributes[j] for j in places),
+            class_index=list(places).index(self.class_index),
+        )
+
+    def with_column(self, place: int, column: Floats, attribute: Attribute | None = None) -> Self:
+        """With other values in one column, and perhaps another attribute. Sparse data stays sparse."""
+        attributes = (
+            *self.attributes[:place],
+            attribute or self.attributes[place],
+            *self.attributes[place + 1 :],
+        )
+        if isinstance(self.cells, SparseRows):
+            return replace(self, cells=self.cells.with_column(place, column), attributes=attributes)
+        values = self.cells.copy()
+        values[:, place] = column
+        return replace(self, cells=values, attributes=attributes)
 
     def usable(self, *, source: str | None = None) -> Self:
         """The part that every analysis works on; `source` names the data in the log of what is set aside.
 
-        String, relational and identifier columns and rows without a class are set aside, and infinities
-        become missing cells. Duplicate rows and constant columns stay. Empty classes stay declared.
+        String, relational, identifier and ignored columns and rows without a class are set aside, and
+        infinities become missing cells. Duplicate rows, constant columns and empty classes stay.
         Raises `InputError` unless two classes and one attribute remain.
         """
-        if not len(self):
-            raise InputError("The data has no rows.")
-        present = [label for label, count in zip(self.classes, self.class_counts, strict=True) if count]
-        if len(present) < 2:
-            found = f"only one class, {present[0]!r}" if present else "no values"
-            raise InputError(
-                f"The class attribute {self.class_attribute.name!r} has {found}, but at least two classes "
-                "are needed. Name another attribute with --class."
-            )
-        data = self
-        notes = []
-        if unlabelled := np.count_nonzero(self.y < 0):
-            notes.append(f"set aside {unlabelled:,} row(s) without a class")
-            data = data.take(self.y >= 0)
-        if aside := data._set_aside():
-            if len(aside) == len(self.features):
-                raise InputError("No attribute is left once string and identifier columns are set aside.")
-            notes += [f"set aside the {why} column {self.attributes[j].name!r}" for j, why in aside.items()]
-            kept = [j for j in range(len(self.attributes)) if j not in aside]
-            data = replace(
-                data,
-                values=np.ascontiguousarray(data.values[:, kept]),
-                attributes=tuple(self.attributes[j] for j in kept),
-                class_index=kept.index(self.class_index),
-            )
-        if not data.features:
-            raise InputError("The data has no attribute besides the class.")
-        if (infinite := np.isinf(data.values)).any():
-            notes.append(f"took {np.count_nonzero(infinite):,} infinite value(s) as missing")
-            data = replace(data, values=np.where(infinite, np.nan, data.values))
-        if len(data) >= _IDENTIFIER_MIN_ROWS:
-            for j in np.flatnonzero(~data.nominal & (data.X[-1] - data.X[0] == len(data) - 1)):
-                if np.all(np.diff(data.X[:, j]) == 1):
-                    notes.append(
-                        f"kept {data.features[j].name!r}, which counts the rows (name it id to set it aside)"
-                    )
-        if notes:
-            log.warning("%s: %s.", source or self.name, "; ".join(notes))
-        return data
-
-    def _set_aside(self) -> dict[int, str]:
-        reasons = {}
-        for j, attribute in enumerate(self.attributes):
-            if j == self.class_index:
-                continue
-            if attribute.kind in ("string", "relational"):
-                reasons[j] = str(attribute.kind)
-            elif _is_identifier(attribute, self.values[:, j]):
-                reasons[j] = "identifier"
-        return reasons
+        return usable_part(self, source or self.name)
 
     def to_frame(self) -> "pd.DataFrame":
         """Every column as pandas holds it: categories, timestamps, text and numbers."""
@@ -254,19 +285,5 @@ class Dataset:
     def _repr_html_(self) -> str:
         import html
 
-        return f"<p>{html.escape(repr(self))}</p>{self.to_frame().to_html(max_rows=10, max_cols=20)}"
-
-
-def _is_identifier(attribute: Attribute, column: Floats) -> bool:
-    """Labels that nearly all differ, or whole numbers that do under a name such as ``id``."""
-    if attribute.kind == "nominal":
-        if len(attribute.labels) < _IDENTIFIER_DISTINCT * _IDENTIFIER_MIN_ROWS:
-            return False
-    elif not _IDENTIFIER_NAME.fullmatch(attribute.name):
-        return False
-    known = column[np.isfinite(column)]
-    return (
-        len(known) >= _IDENTIFIER_MIN_ROWS
-        and np.array_equal(known, np.floor(known))
-        and len(np.unique(known)) >= _IDENTIFIER_DISTINCT * len(known)
-    )
+        shown = self.take(np.arange(min(len(self), 10))) if self.is_sparse else self
+        return f"<p>{html.escape(repr(self))}</p>{shown.to_frame().to_html(max_rows=10, max_cols=20)}"

@@ -52,8 +52,9 @@ class FilterResult:
     @cached_property
     def data(self) -> Dataset:
         """The output, with the input's header, order, weights and values."""
-        data = self.source.take(self.kept)  # a copy
-        data.values[:, data.class_index] = self.source.values[self.label_sources[self.kept], data.class_index]
+        data = self.source.take(self.kept)
+        labels = self.source.columns([data.class_index])[self.label_sources[self.kept], 0]
+        data = data.with_column(data.class_index, labels)
         provenance: dict[str, Any] = {"filtered": self._settings()}
         if self.source.provenance:  # its recipe and measures no longer describe these rows
             provenance["before_filtering"] = self.source.provenance

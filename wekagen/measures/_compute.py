@@ -82,7 +82,7 @@ class Measurements(Mapping[str, float | None]):
 def check_limits(measures: Names | None, data: Dataset) -> None:
     """Raise `InputError` at once if `data` is past a size limit of any of `measures`."""
     chosen = resolve(measures)
-    columns = data.values.shape[1] - 1
+    columns = len(data.features)
     for j in np.flatnonzero(data.nominal):
         declared = len(data.features[j].labels)
         columns += (declared if declared <= 100 else len(np.unique(data.X[:, j]))) - 1

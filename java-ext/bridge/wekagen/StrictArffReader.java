@@ -15,12 +15,19 @@ public final class StrictArffReader extends ArffLoader.ArffReader {
     super(new InputStreamReader(new ByteArrayInputStream(utf8), StandardCharsets.UTF_8), 1000, true);
   }
 
-  /** Adds rows to {@link #getData} until there are none left, or it holds more than the limit. */
-  public void readRows(int limit) throws IOException {
+  /**
+   * Adds rows to {@link #getData} until there are none left, or it is past a limit.
+   *
+   * @return the number of cells stored
+   */
+  public long readRows(int maxRows, long maxCells) throws IOException {
+    long cells = 0;
     Instance row;
-    while (m_Data.size() <= limit && (row = readInstance(m_Data)) != null) {
+    while (m_Data.size() <= maxRows && cells <= maxCells && (row = readInstance(m_Data)) != null) {
       m_Data.add(row);
+      cells += row.numValues();
     }
+    return cells;
   }
 
   @Override

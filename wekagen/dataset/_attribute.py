@@ -1,0 +1,36 @@
+"""`Attribute`, and the arrays that hold values."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Attribute:
+    """One column.
+
+    Attributes
+    ----------
+    name, kind
+        As in an ARFF header.
+    labels
+        The text that each code stands for; empty for numbers and dates.
+    layout
+        A date's Java pattern, or the ARFF header of a relational attribute's bags.
+    weight
+        The attribute's ARFF weight.
+    use
+        Whether the user wants the column analysed. With None, `Dataset.usable` decides.
+    """
+
+    name: str
+    kind: Literal["numeric", "nominal", "date", "string", "relational"] = "numeric"
+    labels: tuple[str, ...] = ()
+    layout: str = ""
+    weight: float = 1.0
+    use: bool | None = field(default=None, compare=False, repr=False)
