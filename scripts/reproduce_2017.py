@@ -17,9 +17,7 @@ from joblib import Parallel, delayed
 from tabulate import tabulate
 from tqdm import tqdm
 
-from wekagen.generators._evolve import as_table, from_table
-from wekagen.generators._genetic import genetic_search, scored
-from wekagen.generators._operators import naive
+from wekagen.generators.evolution import as_blocks, from_blocks, genetic_search, naive, scored
 from wekagen.io import Reading, load_each
 from wekagen.measures import compute
 
@@ -46,7 +44,7 @@ PUBLISHED = np.array([
 
 def features(table, names):
     """The meta-features of a table, NaN where one is undefined."""
-    data = from_table(table)
+    data = from_blocks(table)
     if data is None:
         return np.full(len(names), np.nan)
     return np.array(list(compute(data, names, threads=1).values()), dtype=float)
@@ -94,7 +92,7 @@ def main():
         spaces, budget, files = spaces[:2], 150, files[::6]
 
     corpus = [data for _, data in load_each(files, Reading("last"))]
-    tables = [as_table(data) for data in corpus if np.count_nonzero(data.class_counts) == 2]
+    tables = [as_blocks(data) for data in corpus if np.count_nonzero(data.class_counts) == 2]
     points = np.array([features(table, FEATURES) for table in tqdm(tables, "Corpus", mininterval=5)])
     axes = [[i, 11 + j] for i, j in spaces]
 

@@ -12,7 +12,8 @@ from click.testing import CliRunner
 import wekagen
 from wekagen import InputError
 from wekagen.cli import cli
-from wekagen.generators import Grid, Recipe, make, random_recipe, shape
+from wekagen.generators import FAMILIES, Family, Grid, Recipe, make, random_recipe, shape
+from wekagen.generators.families._family import Labelled
 
 
 @pytest.fixture(autouse=True)
@@ -57,6 +58,18 @@ def test_every_field_of_a_recipe_is_an_option():
     assert {field.name for field in fields(Recipe)} <= {
         option.name for option in cli.commands["generate"].params
     }
+
+
+def test_a_new_family_takes_one_definition(monkeypatch):
+    def halves(rng, recipe, counts):
+        labels = np.repeat(np.arange(len(counts)), counts)
+        return Labelled(labels[:, None] + rng.random((recipe.rows, recipe.roles.informative)), labels)
+
+    monkeypatch.setitem(FAMILIES, "halves", Family("halves", halves, odds=1e9, attributes=3))
+    assert "halves" in invoke("generate --help").stdout
+    assert random_recipe(np.random.default_rng(1)).family == "halves"
+    data = wekagen.generate(family="halves", rows=100)
+    assert (data.X.shape, wekagen.measure(data, measures="N3")["N3"]) == ((100, 3), 0)
 
 
 def test_a_miss_exits_with_3_and_still_writes(run):
@@ -111,6 +124,7 @@ def test_size_and_balance_turn_only_for_measures_of_them():
         ({"target": "N1=0.2", "method": "select", "source": "my data.arff", "rows": 900}, "rows must be"),
         ({"source": "my data.arff", "irrelevant": 0.5}, "synthetic"),
         ({"source": "nowhere.arff"}, "No such file"),
+        ({"N1": 0.3}, r"write target=\{'N1': 0.3\}"),
         ({"row": 10}, "Did you mean rows"),
         ({"output": "my data.arff"}, "exists"),
         ({"output": "x.txt"}, "format"),

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 import wekagen
 from wekagen import InputError
 from wekagen.generators import FAMILIES, Recipe, derive, make, random_recipe
-from wekagen.generators._recipe import apportion
+from wekagen.generators.families._recipe import apportion
 from wekagen.measures import compute
 
 MIXED = Recipe("rules", rows=400, attributes=8, classes=3, minority=0.2, nominal=0.25, tied=0.3, missing=0.02)

@@ -7,11 +7,11 @@ import pytest
 
 from wekagen.dataset import as_dataset
 from wekagen.generators import Recipe, Target, assess, evolve, make, select, shape
-from wekagen.generators._guards import Spacing, chance_ceiling, leaking_columns
-from wekagen.generators._incremental import nearest_distances
-from wekagen.generators._moves import Mover
-from wekagen.generators._polish import aim_at, anneal
-from wekagen.generators._select import Selector
+from wekagen.generators.search import nearest_distances
+from wekagen.generators.search._guards import Spacing, chance_ceiling, leaking_columns
+from wekagen.generators.selection._select import Selector
+from wekagen.generators.shaping._moves import Mover
+from wekagen.generators.shaping._polish import aim_at, anneal
 
 RECIPE = Recipe("linear", rows=200, attributes=6, overlap=0.4)
 PLAIN = make(RECIPE)

@@ -8,9 +8,9 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from wekagen.dataset import as_dataset
 from wekagen.generators import Recipe, Target, make
-from wekagen.generators._incremental import TRACKED, border_share, lift, settle, track, try_at
-from wekagen.generators._moves import Mover
-from wekagen.generators._polish import aim_at, anneal
+from wekagen.generators.shaping._incremental import TRACKED, border_share, lift, settle, track, try_at
+from wekagen.generators.shaping._moves import Mover
+from wekagen.generators.shaping._polish import aim_at, anneal
 from wekagen.measures import compute, gower_matrix
 
 

@@ -8,8 +8,8 @@ import pytest
 
 import wekagen
 from wekagen.generators import Recipe, Target, evolve, make, select, shape
-from wekagen.generators._genetic import genetic_search, roulette, scored
-from wekagen.generators._operators import crossed, mutated, naive, with_columns, with_rows
+from wekagen.generators.evolution._genetic import genetic_search, roulette, scored
+from wekagen.generators.evolution._operators import crossed, mutated, naive, with_columns, with_rows
 from wekagen.measures import Measure, compute
 
 MIXED = Recipe("rules", rows=240, attributes=8, classes=3, nominal=0.25, count_valued=0.3, missing=0.03)

@@ -1,38 +1,18 @@
 """`cover`: data sets for every reachable cell of a measurement space."""
 
 import html
-import logging
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from wekagen import generators, report
-from wekagen.api._generate import (
-    free_knobs,
-    load_sources,
-    method_options,
-    recipe_options,
-    selection_source,
-    start_from,
-    written,
-)
+from wekagen import report
 from wekagen.api._table import Table
 from wekagen.dataset import Dataset
-from wekagen.errors import InputError, WekagenError, check_count
-from wekagen.files import PathLike, csv_text, write_file
-from wekagen.generators import FAMILIES, AxesLike, Budget, Coverage, Grid
-from wekagen.io import Reading, each_dataset
-from wekagen.measures import compute
-
-_METHODS = {"map": ("edit_share", "tune"), "emogen": ("min_rows", "population")}
-_FAMILIES = FAMILIES[:4]
-_ROWS = 300
-_CELL_FILE = re.compile(r"cell(-\d+){2,3}\.arff")
-
-log = logging.getLogger("wekagen")
+from wekagen.files import PathLike
+from wekagen.generators import AxesLike, Budget, CoverOrder, Grid
+from wekagen.io import Reading
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -128,90 +108,23 @@ def cover(
     edit_share, tune, min_rows, population, **options
         See `generate`. Here `edit_share` is 0.5 by default.
     """
-    options = recipe_options(options)
-    own = method_options(
-        method,
-        _METHODS,
-        {"edit_share": edit_share, "tune": tune, "min_rows": min_rows, "population": population},
+    order = CoverOrder(
+        grid=Grid.of(axes, bins),
+        source=source,
+        real=real,
+        reading=Reading(class_name, encoding, columns),
+        method=method,
+        budget=Budget(seed, evaluations, seconds, anti_learning, progress),
+        edit_share=edit_share,
+        tune=tune,
+        min_rows=min_rows,
+        population=population,
+        options=options,
+        folder=None if output is None else Path(output),
+        force=force,
     )
-    grid = Grid.of(axes, bins)
-    check_count("seed", seed, 0)
-    folder = None if output is None else _check_folder(Path(output), force)
-    reading = Reading(class_name, encoding, columns)
-    sources, origin = load_sources(source, reading)
-    marked = [(data.name, data) for data in sources]
-    if real is not None:
-        found = each_dataset(real, reading)
-        marked += [(Path(named.label).stem, data) for named, data in found]
-    points = [(name, dict(compute(data, grid.measures))) for name, data in marked]
-
-    beginnings = [([data], options, seed) for data in sources] or [
-        ([], {"family": family, "rows": _ROWS} | options, seed + k)
-        for k, family in enumerate(_FAMILIES if method == "map" else _FAMILIES[:1])
-    ]
-    budget = Budget(seed, evaluations, seconds, anti_learning, progress)
-    if method == "map":
-        starts = [start_from(*beginning) for beginning in beginnings]
-        own["tune"] = free_knobs(tune, starts[0], options, grid.names)
-        coverage = generators.cover_by_map(starts, grid, budget, **own)
-    else:
-        pools, held = zip(*(selection_source(*beginning) for beginning in beginnings), strict=True)
-        coverage = generators.cover_by_emogen(
-            pools, grid, budget, minority=held[0]["minority"], rows=options.get("rows"), **own
-        )
-    if not coverage.cells:
-        raise WekagenError("No data set fell inside the grid. Widen the axes, or raise --evaluations.")
-
-    ends = zip(grid.names, grid.ranges, grid.measures, strict=True)
-    spelled = [name if span == (m.low, m.high) else f"{name}={span[0]}:{span[1]}" for name, span, m in ends]
-    settings = {"axes": spelled, "bins": grid.bins, "method": method, **origin, **options, **own}
-    settings |= {
-        "seed": seed,
-        "evaluations": evaluations,
-        "seconds": seconds,
-        "no_anti_learning": not anti_learning,
-    }
-    return _finished(
-        coverage, points, generators.command(settings, name="cover", output="again"), folder, seed
-    )
-
-
-def _check_folder(folder: Path, force: bool) -> Path:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. Name a folder to write.")
-    if folder.is_dir() and any(folder.iterdir()) and not force:
-        raise InputError(
-            f"{folder} is not empty. Choose another folder, or write into it with --force (force=True)."
-        )
-    return folder
-
-
-def _finished(
-    coverage: Coverage, points: list[tuple[str, dict[str, Any]]], command: str, folder: Path | None, seed: int
-) -> Cover:
-    """Name the data sets, draw the picture and write the folder."""
-    grid, datasets, table = coverage.grid, {}, Table()
-    for cell, result in coverage.cells.items():
-        name = "cell-" + "-".join(f"{index:02d}" for index in cell)
-        data = replace(result.data, name=name, provenance={**result.data.provenance, "command": command})
-        result = replace(result, data=data)
-        if folder is not None:
-            result = written(result, grid.inside(cell), folder / f"{name}.arff", force=True, seed=seed)
-        datasets[f"{name}.arff"] = data
-        table.append(
-            {"file": f"{name}.arff", **result.achieved}
-            | {f"{measure}_drift": drift for measure, drift in result.drift.items()}
-            | {"flags": " ".join(result.flags), "rows": len(data), "family": data.provenance["family"]}
-            | {"edited_rows": data.provenance.get("edited_rows", 0)}
-        )
-    if outside := [name for name, values in points if grid.cell(values) is None]:
-        log.warning("Outside the grid, so not in the picture: %s.", ", ".join(outside))
-    flags = {cell: list(result.flags) for cell, result in coverage.cells.items()}
-    figure = report.cover_figure(grid, flags, [point for point in points if grid.cell(point[1]) is not None])
-    if folder is not None:
-        write_file(folder / "measures.csv", csv_text(table))
-        report.save_figure(figure, folder / "space", ("svg", "png"))
-        for path in folder.glob("cell-*.arff"):
-            if _CELL_FILE.fullmatch(path.name) and path.name not in datasets:
-                path.unlink()  # left by an earlier cover, whose table is gone
-    return Cover(grid, datasets, table, figure)
+    covered = order.carry_out()
+    figure = report.cover_figure(covered)
+    if order.folder is not None:
+        report.save_figure(figure, order.folder / "space", ("svg", "png"))
+    return Cover(covered.grid, covered.datasets, Table(covered.records), figure)

@@ -12,13 +12,8 @@ from wekagen.cli._output import show
 MISSED = 3
 
 _META_PARAMETERS: dict[str, tuple[type, str, str]] = {
-    "family": (
-        str,
-        "NAME",
-        "latent (default), linear, rules, mixture, checkerboard, spiral, wave or yinyang.",
-    ),
     "rows": (int, "N", "Rows (500; for cover 300)."),
-    "attributes": (int, "N", "Attributes besides the class (10; 2 for the last four families)."),
+    "attributes": (int, "N", "Attributes besides the class (10; 2 for a pattern in a plane)."),
     "classes": (int, "N", "Classes (2)."),
     "minority": (float, "P", "The smallest class's share (balanced)."),
     "noise": (float, "P", "Share of rows with a wrong label (0)."),
@@ -45,6 +40,16 @@ _META_PARAMETERS: dict[str, tuple[type, str, str]] = {
 }
 
 
+class _FamilyOption(click.Option):
+    """Looks the families up only when its help is shown, since they need NumPy."""
+
+    def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
+        from wekagen.generators import FAMILIES, Recipe
+
+        self.help = f"One of {', '.join(FAMILIES)} ({Recipe.family})."
+        return super().get_help_record(ctx)
+
+
 def _numbers(context: click.Context, option: click.Parameter, text: str | None) -> list[float] | None:
     try:
         return None if text is None else [int(n) if n.isdigit() else float(n) for n in text.split(",")]
@@ -63,6 +68,7 @@ def search_options(command: Callable[..., None]) -> Callable[..., None]:
             callback=lambda context, option, paths: list(paths) or None,
             help="Start from real data instead of a family.",
         ),
+        click.option("--family", cls=_FamilyOption, metavar="NAME"),
         *(
             click.option(f"--{name}", type=kind, metavar=metavar, help=text)
             for name, (kind, metavar, text) in _META_PARAMETERS.items()

@@ -1,14 +1,15 @@
 """Data sets to order.
 
-A `Recipe` names a family of concepts and its meta-parameters, and `make` turns it into a data set; `derive`
-applies the same meta-parameters to real data. Three searches bring data to a `Target` on any measures:
+- `families`: a `Recipe` names a kind of concept and its settings, and `make` turns it into a data set.
+  `derive` applies the same meta-parameters to real data.
+- `treatments`: controlled changes to any data set.
+- `search`: what the searches share, such as the `Target`, the budget and the guards.
+- `shaping`, `selection`, `evolution`: `shape` tunes the distribution and then moves single rows, `select`
+  keeps a subset of a source's rows, and `evolve` breeds whole data sets. Each returns a `Generated`.
+- `covering`: fills the cells of a `Grid` instead.
+- `orders`: from a user's options to one of these, and on to files.
 
-- `shape` tunes the distribution and then moves single rows,
-- `select` keeps a subset of a source's rows (EMOGen),
-- `evolve` breeds whole data sets (Zabashta and Filchenkov 2017).
-
-Each returns a `Generated`: the data, measured afresh and checked by the guards. `cover_by_map` and
-`cover_by_emogen` fill the cells of a `Grid` instead. Budgets count evaluations, so a seed fixes the result.
+Budgets count evaluations, so a seed fixes the result.
 """
 
 import lazy_loader

@@ -1,14 +1,11 @@
 """The picture of a covered space: which cells were reached, and where real data sets lie."""
 
 import itertools
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Container
 
-import altair as alt
-
-from wekagen.generators import Cell, Grid
-
-Points = Sequence[tuple[str, Mapping[str, Any]]]
+from wekagen.generators import Covered
+from wekagen.report._export import Spec
+from wekagen.report._style import chart
 
 _COLOURS = {
     "reached": "#2171b5",
@@ -16,52 +13,77 @@ _COLOURS = {
     "reached by anti-learning": "#fdc98a",
     "not reached": "#f0f0f0",
 }
-_REACHED, _DRIFTS, _ANTI, _EMPTY = _STATES = tuple(_COLOURS)
+_REACHED, _DRIFTS, _ANTI, _EMPTY = _STATES = tuple(_COLOURS)  # from best to worst
 _MOST_LABELS = 8
 
 
-def cover_figure(grid: Grid, flags: Mapping[Cell, Sequence[str]], points: Points) -> dict[str, Any]:
-    """A Vega-Lite specification. Three axes are drawn in pairs, each square showing its best cell."""
-    pairs = list(itertools.combinations(range(len(grid.names)), 2))
-    panels = [_panel(grid, pair, flags, points, 440 if len(pairs) == 1 else 300) for pair in pairs]
-    subtitle = ["Dots are real data sets."] * bool(points)
-    subtitle += ["Each square shows the best cell along the third axis."] * (len(pairs) > 1)
-    title = alt.Title(
-        f"{len(flags):,} of {grid.size:,} cells reached", subtitle=" ".join(subtitle), anchor="start"
+def cover_figure(covered: Covered) -> Spec:
+    """Three axes are drawn in pairs, each square showing its best cell."""
+    pairs = list(itertools.combinations(range(len(covered.grid.names)), 2))
+    notes = []
+    if covered.markers:
+        notes.append("Dots are real data sets.")
+    if len(pairs) > 1:
+        notes.append("Each square shows the best cell along the third axis.")
+    headline = f"{len(covered.cells):,} of {covered.grid.size:,} cells reached"
+    return chart(
+        title={"text": headline, "subtitle": " ".join(notes)},
+        hconcat=[_panel(covered, across, up, 440 if len(pairs) == 1 else 300) for across, up in pairs],
     )
-    return alt.hconcat(*panels, title=title).configure_view(stroke=None).to_dict()
 
 
-def _panel(
-    grid: Grid, pair: tuple[int, int], flags: Mapping[Cell, Sequence[str]], points: Points, size: int
-) -> Any:
-    states = dict.fromkeys(itertools.product(range(grid.bins), repeat=2), _EMPTY)
-    for cell, tripped in flags.items():
-        state = _ANTI if "anti-learning" in tripped else _DRIFTS if "drift" in tripped else _REACHED
-        square = cell[pair[0]], cell[pair[1]]
-        states[square] = min(states[square], state, key=_STATES.index)
-    across, up = map(grid.edges, pair)
-    squares = [
-        {"x": across[i], "x2": across[i + 1], "y": up[j], "y2": up[j + 1], "state": state}
+def _panel(covered: Covered, across: int, up: int, size: int) -> Spec:
+    grid = covered.grid
+    position = {}
+    for channel, axis in (("x", across), ("y", up)):
+        position[channel] = {
+            "field": channel,
+            "type": "quantitative",
+            "title": grid.names[axis],
+            "scale": {"domain": list(grid.ranges[axis]), "nice": False, "zero": False},
+            "axis": {"grid": False},
+        }
+    layers = [_squares(covered, across, up), *_dots(covered, grid.names[across], grid.names[up])]
+    return {"width": size, "height": size, "encoding": position, "layer": layers}
+
+
+def _state(flags: Container[str]) -> str:
+    if "anti-learning" in flags:
+        return _ANTI
+    return _DRIFTS if "drift" in flags else _REACHED
+
+
+def _squares(covered: Covered, across: int, up: int) -> Spec:
+    states = dict.fromkeys(itertools.product(range(covered.grid.bins), repeat=2), _EMPTY)
+    for cell, result in covered.cells.items():
+        square = cell[across], cell[up]
+        states[square] = min(states[square], _state(result.flags), key=_STATES.index)
+    x, y = covered.grid.edges(across), covered.grid.edges(up)
+    rows = [
+        {"x": x[i], "x2": x[i + 1], "y": y[j], "y2": y[j + 1], "state": state}
         for (i, j), state in states.items()
     ]
-    x, y = (
-        channel(field, title=grid.names[axis])
-        .scale(domain=list(grid.ranges[axis]), nice=False, zero=False)
-        .axis(grid=False)
-        for channel, field, axis in ((alt.X, "x:Q", pair[0]), (alt.Y, "y:Q", pair[1]))
-    )
-    colour = alt.Color("state:N", title=None).scale(domain=_STATES, range=list(_COLOURS.values()))
-    cells = alt.Chart(alt.Data(values=squares)).mark_rect(stroke="white", strokeWidth=1)
-    dots = [
-        {"name": name[:30], "x": at[grid.names[pair[0]]], "y": at[grid.names[pair[1]]]} for name, at in points
-    ]
-    real = alt.Chart(alt.Data(values=dots)).encode(x, y)
-    layers = [
-        cells.encode(x, y, alt.X2(field="x2"), alt.Y2(field="y2"), colour.legend(labelLimit=300)),
-        real.mark_circle(color="black", stroke="white", strokeWidth=1, size=55, opacity=1),
-    ]
-    if len(dots) <= _MOST_LABELS:
-        for halo in ({"stroke": "white", "strokeWidth": 3}, {}):
-            layers.append(real.mark_text(align="left", dx=7, **halo).encode(text="name:N"))  # type: ignore[arg-type]
-    return alt.layer(*layers).properties(width=size, height=size)
+    colour = {
+        "field": "state",
+        "type": "nominal",
+        "title": None,
+        "scale": {"domain": list(_STATES), "range": list(_COLOURS.values())},
+        "legend": {"columns": 2},
+    }
+    return {
+        "data": {"values": rows},
+        "mark": {"type": "rect", "stroke": "white", "strokeWidth": 1},
+        "encoding": {"x2": {"field": "x2"}, "y2": {"field": "y2"}, "color": colour},
+    }
+
+
+def _dots(covered: Covered, across: str, up: str) -> list[Spec]:
+    rows = [{"name": name[:30], "x": values[across], "y": values[up]} for name, values in covered.markers]
+    dot = {"type": "circle", "color": "black", "stroke": "white", "strokeWidth": 1, "size": 55, "opacity": 1}
+    layers = [{"data": {"values": rows}, "mark": dot}]
+    if len(rows) <= _MOST_LABELS:
+        label = {"type": "text", "align": "left", "dx": 7}
+        halo = label | {"stroke": "white", "strokeWidth": 3}
+        for mark in (halo, label):
+            layers.append({"data": {"values": rows}, "mark": mark, "encoding": {"text": {"field": "name"}}})
+    return layers

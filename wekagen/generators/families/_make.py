@@ -4,28 +4,27 @@ import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Attribute, Dataset, Floats, Ints
-from wekagen.generators._command import command
-from wekagen.generators._families import DRAW, cloud
-from wekagen.generators._recipe import Recipe
-from wekagen.generators._warp import WARP_KNOBS, Warp, standardised
+from wekagen.generators._lineage import command, named
+from wekagen.generators.families._family import cloud
+from wekagen.generators.families._recipe import Recipe, Roles
+from wekagen.generators.families._warp import WARP_KNOBS, Warp, standardised
 
 DECIMALS = 4
-_ROLES = np.array(["informative", "redundant", "irrelevant"])
+_NOMINAL, _COUNT, _TIED, _REAL = range(4)
 
 
 def make(recipe: Recipe) -> Dataset:
     """The data set of a recipe: always the same one.
 
-    Its ``provenance`` holds the ``family``, the ``method``, the ``command`` that makes it again, each
-    attribute's role (``roles``) and the rows with a wrong label (``noisy_rows``, counted from 0).
+    Its ``provenance`` holds the ``family``, the ``method``, the ``command`` that makes it again, its
+    ``settings``, each attribute's role (``roles``) and the rows with a wrong label (``noisy_rows``, from 0).
     """
-    for_noise, for_family, for_groups, for_extras, for_types, for_gaps = np.random.default_rng(
-        recipe.seed
-    ).spawn(6)
+    streams = np.random.default_rng(recipe.seed).spawn(6)
+    for_noise, for_family, for_groups, for_extras, for_types, for_gaps = streams
     labels = np.repeat(np.arange(recipe.classes), recipe.counts)
     # The final labels are dealt first and the true ones derived, so that the counts hold after noise.
     truth = relabelled(for_noise, labels, recipe.classes, recipe.noise)
-    points, drawn = DRAW[recipe.family](for_family, recipe, np.bincount(truth, minlength=recipe.classes))
+    points, drawn = recipe.concept.draw(for_family, recipe, np.bincount(truth, minlength=recipe.classes))
     y = np.empty_like(labels)
     y[np.argsort(drawn, kind="stable")] = labels[np.lexsort((for_noise.random(recipe.rows), truth))]
 
@@ -41,13 +40,12 @@ def make(recipe: Recipe) -> Dataset:
         "family": recipe.family,
         "method": "family",
         "command": command(recipe.options),
-        "roles": np.repeat(_ROLES, recipe.roles)[order].tolist(),
+        "settings": recipe.settings,
+        "roles": np.repeat(Roles._fields, recipe.roles)[order].tolist(),
         "noisy_rows": np.flatnonzero(y != drawn).tolist(),
     }
     target = Attribute("class", "nominal", tuple(f"c{k + 1}" for k in range(recipe.classes)))
-    return Dataset.from_codes(
-        X, y, features, target, name=f"{recipe.family}-{recipe.seed}", provenance=provenance
-    )
+    return named(Dataset.from_codes(X, y, features, target, provenance=provenance), recipe.seed)
 
 
 def relabelled(rng: Generator, labels: Ints, classes: int, share: float) -> Ints:
@@ -83,20 +81,22 @@ def _typed(rng: Generator, recipe: Recipe, points: Floats) -> tuple[Floats, list
     counts = round(recipe.count_valued * (columns - nominal))
     tied = min(round(recipe.tied * (columns - nominal)), columns - nominal - counts)
     kinds = rng.permutation(
-        np.repeat(np.arange(4), [nominal, counts, tied, columns - nominal - counts - tied])
+        np.repeat(
+            [_NOMINAL, _COUNT, _TIED, _REAL], [nominal, counts, tied, columns - nominal - counts - tied]
+        )
     )
     tail, size, cut = rng.random((3, columns))
     tail = recipe.skew * (0.2 + 1.3 * tail)
     points = np.clip(points, -6, 6)
     X = np.expm1(tail * points) / tail if recipe.skew else points.copy()
     if counts:
-        X = np.where(kinds == 1, np.floor(np.exp(4 * size - 0.3 + (0.35 + 0.8 * tail) * points)), X)
+        X = np.where(kinds == _COUNT, np.floor(np.exp(4 * size - 0.3 + (0.35 + 0.8 * tail) * points)), X)
     if tied:
         coarse = np.round(np.clip(points, -2.5, 2.5) * (0.6 + 2 * size))
         piled = np.maximum(X - np.median(X, axis=0) - (size - 0.6), 0)
-        X = np.where(kinds == 2, np.where(cut < 0.6, coarse - coarse.min(axis=0), piled), X)
+        X = np.where(kinds == _TIED, np.where(cut < 0.6, coarse - coarse.min(axis=0), piled), X)
     features = [Attribute(f"x{j + 1}") for j in range(columns)]
-    for j in np.flatnonzero(kinds == 0):
+    for j in np.flatnonzero(kinds == _NOMINAL):
         levels = recipe.levels or 2 + int(5 * size[j] ** 2)
         widths = np.ones(levels) if recipe.levels else 0.15 + rng.random(levels)
         edges = np.round(np.cumsum(widths)[:-1] / widths.sum() * recipe.rows)

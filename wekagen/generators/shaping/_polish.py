@@ -4,10 +4,9 @@ import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Dataset
-from wekagen.generators._incremental import TRACKED
-from wekagen.generators._judge import Judge
-from wekagen.generators._moves import TRIES, Aim, Mover
-from wekagen.generators._target import Target, Values
+from wekagen.generators.search import Judge, Target, Values
+from wekagen.generators.shaping._incremental import TRACKED
+from wekagen.generators.shaping._moves import TRIES, Aim, Mover
 
 CLOSE = 5e-4  # the miss at which a measure that does not count rows is left alone
 

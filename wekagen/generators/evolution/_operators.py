@@ -1,6 +1,7 @@
 """Operators on whole two-class data sets (Zabashta and Filchenkov 2017).
 
-A `Table` is a pair of real matrices with the same columns, one for each class. No operator alters its input.
+A data set is held as `ClassBlocks`: two real matrices with the same columns, one for each class. No operator
+alters its input.
 """
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.random import Generator
 
 from wekagen.dataset import Floats
 
-Table = tuple[Floats, Floats]
+ClassBlocks = tuple[Floats, Floats]
 
 MAX_DEPTH = 4
 NAIVE_SIZE = 200
@@ -52,27 +53,27 @@ def expression(rng: Generator, columns: list[Floats], sign: Floats, depth: int =
     return first + second if node == "sum" else first * second
 
 
-def with_columns(rng: Generator, table: Table, count: int) -> Table:
+def with_columns(rng: Generator, blocks: ClassBlocks, count: int) -> ClassBlocks:
     """The table brought to `count` columns, by dropping some or by adding random formulas."""
-    if count <= table[0].shape[1]:
-        kept = np.sort(rng.choice(table[0].shape[1], count, replace=False))
-        return table[0][:, kept], table[1][:, kept]
-    columns, sign = list(np.vstack(table).T), _sign(table)
+    if count <= blocks[0].shape[1]:
+        kept = np.sort(rng.choice(blocks[0].shape[1], count, replace=False))
+        return blocks[0][:, kept], blocks[1][:, kept]
+    columns, sign = list(np.vstack(blocks).T), _sign(blocks)
     with np.errstate(all="ignore"):  # a table that overflows is rejected when it is scored
         while len(columns) < count:
             columns.append(expression(rng, columns, sign))
-    return _split(np.column_stack(columns), table)
+    return _split(np.column_stack(columns), blocks)
 
 
-def mutated(rng: Generator, table: Table, reach: float = 1.0) -> Table:
+def mutated(rng: Generator, blocks: ClassBlocks, reach: float = 1.0) -> ClassBlocks:
     """Add or remove either rows or columns. A `reach` under 1 takes smaller steps than the paper's."""
     if rng.random() < 0.5:
-        return with_columns(rng, table, _resized(rng, table[0].shape[1], MAX_COLUMNS, reach))
-    first, second = (with_rows(rng, b, _resized(rng, len(b), MAX_CLASS_ROWS, reach)) for b in table)
+        return with_columns(rng, blocks, _resized(rng, blocks[0].shape[1], MAX_COLUMNS, reach))
+    first, second = (with_rows(rng, b, _resized(rng, len(b), MAX_CLASS_ROWS, reach)) for b in blocks)
     return first, second
 
 
-def crossed(rng: Generator, mother: Table, father: Table) -> tuple[Table, Table]:
+def crossed(rng: Generator, mother: ClassBlocks, father: ClassBlocks) -> tuple[ClassBlocks, ClassBlocks]:
     """Join the parents side by side, class by class, and deal the columns to two children."""
     if rng.random() < 0.5:
         father = father[1], father[0]
@@ -85,9 +86,9 @@ def crossed(rng: Generator, mother: Table, father: Table) -> tuple[Table, Table]
     return (joined[0][:, some], joined[1][:, some]), (joined[0][:, others], joined[1][:, others])
 
 
-def nudged(rng: Generator, table: Table) -> Table:
+def nudged(rng: Generator, blocks: ClassBlocks) -> ClassBlocks:
     """Ours, not the paper's: rescale, bend or blend a column or a few, by an amount of any magnitude."""
-    cells = np.vstack(table)
+    cells = np.vstack(blocks)
     amount = rng.standard_normal() * 10 ** rng.uniform(-2.5, 0.3)
     kind = rng.integers(6)
     count = max(1, int(cells.shape[1] ** rng.uniform(-1, 1)))
@@ -102,15 +103,15 @@ def nudged(rng: Generator, table: Table) -> Table:
             elif kind == 2:
                 z = np.sign(z) * np.abs(z) ** np.exp(amount)
             elif kind == 3:
-                z += amount * _sign(table)
+                z += amount * _sign(blocks)
             else:
                 other = cells[:, rng.integers(cells.shape[1])] if kind == 4 else rng.standard_normal(len(z))
                 z += amount * (other - other.mean()) / (other.std() or 1.0)
             cells[:, j] = centre + scale * z
-    return _split(cells, table)
+    return _split(cells, blocks)
 
 
-def naive(rng: Generator) -> Table:
+def naive(rng: Generator) -> ClassBlocks:
     """The paper's baseline: a table of random size in which every column is a random formula."""
     first, second, columns = rng.integers(1, NAIVE_SIZE, size=3, endpoint=True)
     return with_columns(rng, (np.empty((first, 0)), np.empty((second, 0))), int(columns))
@@ -124,9 +125,9 @@ def _resized(rng: Generator, size: int, limit: int, reach: float) -> int:
             return new
 
 
-def _sign(table: Table) -> Floats:
-    return np.repeat([-1.0, 1.0], [len(table[0]), len(table[1])])
+def _sign(blocks: ClassBlocks) -> Floats:
+    return np.repeat([-1.0, 1.0], [len(blocks[0]), len(blocks[1])])
 
 
-def _split(cells: Floats, like: Table) -> Table:
+def _split(cells: Floats, like: ClassBlocks) -> ClassBlocks:
     return cells[: len(like[0])], cells[len(like[0]) :]

@@ -345,8 +345,3 @@ def settle(state: State, v: int) -> None:
             state.trial.ends[end],
             state.trial.lengths[end >> 1],
         )
-
-
-def nearest_distances(data: Dataset) -> Floats:
-    """Each row's distance to the nearest other row."""
-    return track(data).near.distance.min(axis=0)

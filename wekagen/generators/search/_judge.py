@@ -5,20 +5,20 @@ from typing import Any, Self
 
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
-from wekagen.generators._guards import chance_ceiling
-from wekagen.generators._target import Target, Values
+from wekagen.generators.search._guards import chance_ceiling
+from wekagen.generators.search._target import Target, Values
 from wekagen.measures import check_limits, compute, resolve
 from wekagen.progress import progress_bar
 
-MAX_ROWS = 20_000
-MAX_CELLS = 2_000_000
+_MOST_ROWS = 20_000
+_MOST_CELLS = 2_000_000
 
 
 def check_searchable(target: Target, data: Dataset) -> None:
     """Refuse data that is too large to measure hundreds of times, or too small to search."""
-    if not 4 <= len(data) <= MAX_ROWS or data.X.size > MAX_CELLS:
+    if not 4 <= len(data) <= _MOST_ROWS or data.X.size > _MOST_CELLS:
         raise InputError(
-            f"A search takes from 4 to {MAX_ROWS:,} rows and up to {MAX_CELLS:,} cells, not "
+            f"A search takes from 4 to {_MOST_ROWS:,} rows and up to {_MOST_CELLS:,} cells, not "
             f"{len(data):,} rows of {len(data.features):,} attributes. Set --rows or --attributes."
         )
     check_limits(target.measures, data)
@@ -64,7 +64,7 @@ class Judge:
         return max(self.used / self.evaluations, (time.monotonic() - self._started) / self._seconds)
 
     @property
-    def settings(self) -> dict[str, Any]:
+    def options(self) -> dict[str, Any]:
         """The options of ``wekagen generate`` that it stands for."""
         return {
             "evaluations": self.evaluations,

@@ -1,23 +1,28 @@
 """`Recipe`: everything that decides a synthetic data set."""
 
 from dataclasses import dataclass, fields
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from wekagen.dataset import Ints, check_size
 from wekagen.errors import InputError, check_count, check_number, unknown
+from wekagen.generators.families._concepts import CONCEPTS
+from wekagen.generators.families._family import Family
+from wekagen.generators.families._planar import PATTERNS
+from wekagen.generators.families._settings import SETTINGS
 
-PLANAR = ("checkerboard", "spiral", "wave", "yinyang")
-FAMILIES = ("latent", "linear", "rules", "mixture", *PLANAR)
+FAMILIES = {family.name: family for family in (*CONCEPTS, *PATTERNS)}
 DISTRIBUTIONS = ("gaussian", "uniform", "mixture")
-MAX_SEPARATION = 20.0
 MAX_CLASSES = 1000
 
-_SHARES = (
-    *("noise", "missing", "nominal", "redundant", "irrelevant", "count_valued", "tied"),
-    *("correlation", "skew", "overlap", "focus", "detail", "clumping", "centring", "tails", "saturation"),
-)
+
+class Roles(NamedTuple):
+    """How many attributes have each role."""
+
+    informative: int
+    redundant: int
+    irrelevant: int
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,7 @@ class Recipe:
     redundant, irrelevant
         The shares of attributes that are noisy mixtures of informative ones, and that are pure noise.
     distribution
-        "gaussian", "uniform" or "mixture". None is uniform for the planar families, else Gaussian.
+        "gaussian", "uniform" or "mixture". None is the family's own.
     correlation, skew
         How strongly attributes share common factors, and how long their right tails are.
     count_valued, tied
@@ -116,11 +121,9 @@ class Recipe:
         check_size(self.rows, self.attributes)
         if self.levels is not None:
             check_count("levels", self.levels, 2, self.rows)
-        for name in _SHARES:
-            check_number(name, getattr(self, name), 0, 1)
-        check_number("separation", self.separation, 0, MAX_SEPARATION)
-        for name in ("spread", "flatness"):
-            check_number(name, getattr(self, name), -1, 1)
+        for setting in SETTINGS:
+            if setting.field != "minority":  # its range depends on the classes, so `counts` checks it
+                check_number(setting.field, getattr(self, setting.field), setting.low, setting.high)
         if self.proportions is not None:
             object.__setattr__(self, "proportions", tuple(np.ravel(self.proportions).tolist()))
             if len(self.proportions) != self.classes or self.minority is not None:
@@ -131,14 +134,19 @@ class Recipe:
                 check_number("A proportion", proportion, 1e-12, 1e12)
         if not self.counts.all():
             raise InputError(f"With {self.rows} rows the smallest class is empty. Raise --rows or its share.")
-        needed = 2 if self.family in PLANAR else 1
-        if self.roles[0] < needed:
+        needed = self.concept.fewest_informative
+        if self.roles.informative < needed:
             raise InputError(
                 f"The {self.family} family needs {needed} informative attribute(s). Raise --attributes, "
                 "or lower --redundant and --irrelevant."
             )
         if self.missing == 1:
             raise InputError("missing=1 would leave no values. Choose a smaller share.")
+
+    @property
+    def concept(self) -> Family:
+        """The record of its family."""
+        return FAMILIES[self.family]
 
     @property
     def counts(self) -> Ints:
@@ -148,11 +156,18 @@ class Recipe:
         return class_counts(self.rows, self.classes, self.minority)
 
     @property
-    def roles(self) -> tuple[int, int, int]:
-        """The numbers of informative, redundant and irrelevant attributes."""
+    def roles(self) -> Roles:
         redundant = round(self.redundant * self.attributes)
         irrelevant = round(self.irrelevant * self.attributes)
-        return self.attributes - redundant - irrelevant, redundant, irrelevant
+        return Roles(self.attributes - redundant - irrelevant, redundant, irrelevant)
+
+    @property
+    def settings(self) -> dict[str, float]:
+        """The value of each of `SETTINGS`, by field."""
+        values = {setting.field: getattr(self, setting.field) for setting in SETTINGS}
+        if self.minority is None:
+            values["minority"] = self.counts.min() / self.rows
+        return {field: float(value) for field, value in values.items()}
 
     @property
     def options(self) -> dict[str, Any]:

@@ -11,10 +11,16 @@ from scipy.special import ndtri
 
 from wekagen.dataset import Dataset, Floats
 from wekagen.errors import unknown
-from wekagen.generators._guards import MIN_CLASS_ROWS, MIN_ROWS, Spacing
-from wekagen.generators._make import make
-from wekagen.generators._recipe import MAX_SEPARATION, Recipe
-from wekagen.generators._warp import WARP_KNOBS, Warp, class_means, standardised
+from wekagen.generators.families import (
+    MAX_SEPARATION,
+    WARP_KNOBS,
+    Recipe,
+    Warp,
+    class_means,
+    make,
+    standardised,
+)
+from wekagen.generators.search import MIN_CLASS_ROWS, MIN_ROWS, Spacing
 
 Knobs = dict[str, float]
 
@@ -50,11 +56,12 @@ DIALS = {
     "skew": Dial(),
 }
 KNOBS = tuple(DIALS)
-SIZE_KNOBS = ("minority", "rows")
+# Size and balance turn only for a target on one of these measures, which nothing else moves.
+_SIZE_KNOBS = {"minority": ("C1", "C2", "meta.SI4"), "rows": ("T2", "T3", "dcol.T2")}
 _CROWDING = ("clumping", "tails")  # a recipe's spacing is judged with these left as they were
 
 
-class Space(ABC):
+class Variants(ABC):
     """Data sets by knob settings. A position is a point of the unit cube, with a side for each free knob."""
 
     def __init__(self, start: Knobs, dials: dict[str, Dial], tune: Iterable[str]) -> None:
@@ -84,7 +91,7 @@ class Space(ABC):
         return self.spacing(position).excess(data)
 
 
-class RecipeSpace(Space):
+class RecipeVariants(Variants):
     """Variants of a recipe."""
 
     def __init__(self, recipe: Recipe, tune: Iterable[str] | None = None) -> None:
@@ -99,7 +106,7 @@ class RecipeSpace(Space):
         knobs: dict = self.knobs(position)
         rows = knobs["rows"] = round(knobs.get("rows", self._recipe.rows))
         minority = knobs.get("minority", self._recipe.minority)
-        if minority is not None and not self.dials.keys().isdisjoint(SIZE_KNOBS):
+        if minority is not None and not self.dials.keys().isdisjoint(_SIZE_KNOBS):
             knobs["minority"] = min(max(minority, MIN_CLASS_ROWS / rows), 1 / self._recipe.classes)
         return replace(self._recipe, **knobs)
 
@@ -117,7 +124,7 @@ class RecipeSpace(Space):
         return super().crowding(position, data) if drawn_together else 0.0
 
 
-class DataSpace(Space):
+class DataVariants(Variants):
     """Variants of a real data set.
 
     Each column becomes normal scores, the scores are warped, and each new score is read back as the value
@@ -129,6 +136,8 @@ class DataSpace(Space):
         super().__init__(dict.fromkeys(dials, 0.0), dials, dials if tune is None else tune)
         rng = np.random.default_rng([seed, 1])
         self._source = source
+        # The settings of a recipe no longer hold once its rows are warped.
+        self._provenance = {key: value for key, value in source.provenance.items() if key != "settings"}
         truth = source.y.copy()  # a row with a noisy label moves with its true class
         if "true_codes" in source.provenance:
             truth[source.provenance["noisy_rows"]] = source.provenance["true_codes"]
@@ -163,7 +172,7 @@ class DataSpace(Space):
             values[rows, j + (j >= source.class_index)] = source.X[
                 rows[np.searchsorted(rungs, scores[rows])], j
             ]
-        return replace(source, values=values)
+        return replace(source, values=values, provenance=self._provenance)
 
     @cached_property
     def _spacing(self) -> Spacing:
@@ -171,3 +180,27 @@ class DataSpace(Space):
 
     def spacing(self, position: Floats) -> Spacing:
         return self._spacing
+
+
+def variants_of(source: Recipe | Dataset, seed: int, tune: Iterable[str] | None) -> Variants:
+    if isinstance(source, Recipe):
+        return RecipeVariants(replace(source, seed=seed), tune)
+    return DataVariants(source, seed, tune)
+
+
+def free_knobs(
+    tune: str | Iterable[str] | None, source: Recipe | Dataset, fixed: Iterable[str], measures: Iterable[str]
+) -> list[str] | None:
+    """The knobs that `tune` names, or else those that are not `fixed`. None is all that real data has."""
+    if tune is not None:
+        names = [name.strip() for name in tune.split(",")] if isinstance(tune, str) else list(tune)
+        return [name for name in names if name != "none"]
+    if not isinstance(source, Recipe):
+        return None
+    knobs, held, measures = list(KNOBS), set(fixed), set(measures)
+    for knob, moved in _SIZE_KNOBS.items():
+        if measures.intersection(moved):
+            knobs.append(knob)
+    if source.proportions:
+        held.add("minority")
+    return [knob for knob in knobs if knob not in held]

@@ -6,9 +6,8 @@ import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Dataset, Floats
-from wekagen.generators._judge import Judge
-from wekagen.generators._space import Space
-from wekagen.generators._target import UNDEFINED, Values
+from wekagen.generators.search import UNDEFINED, Judge, Values
+from wekagen.generators.shaping._variants import Variants
 
 _EASIEST = {"overlap": 0.0, "separation": 0.9}
 _HARDEST = {"overlap": 1.0, "separation": 0.0, "clumping": 0.0, "centring": 0.5}
@@ -32,21 +31,21 @@ class _Sample(list):
 
 
 class Tuner:
-    """Searches `space` until every miss is within `enough`, or the share `until` of the budget is spent.
+    """Searches `variants` until every miss is within `enough`, or the share `until` of the budget is spent.
 
     It first bisects along the line from the hardest to the easiest distribution, which settles most single
     targets. CMA-ES then turns all the knobs, helped in each generation by steps of a local linear model.
     """
 
-    def __init__(self, space: Space, judge: Judge, enough: float, until: float = 1.0) -> None:
-        self._space, self._judge, self._enough, self._until = space, judge, enough, until
+    def __init__(self, variants: Variants, judge: Judge, enough: float, until: float = 1.0) -> None:
+        self._variants, self._judge, self._enough, self._until = variants, judge, enough, until
         self._positions: list[Floats] = []
         self._residuals: list[Floats] = []
         self._losses: list[float] = []
-        self._try(space.origin)
+        self._try(variants.origin)
 
     def run(self, rng: Generator) -> Candidate:
-        if len(self._space.origin):
+        if len(self._variants.origin):
             self._follow_line()
             centre = self.best.position
             while not self._done:
@@ -61,11 +60,11 @@ class Tuner:
 
     def _try(self, position: Floats) -> float:
         inside = position.clip(0, 1)
-        data = self._space.draw(inside)
+        data = self._variants.draw(inside)
         values = self._judge.measure(data)
         loss = self._judge.loss(data, values)
-        loss += _THRIFT * np.abs(inside - self._space.origin).sum() / (len(inside) or 1)
-        if self._losses and loss < self.best.loss and (crowding := self._space.crowding(inside, data)):
+        loss += _THRIFT * np.abs(inside - self._variants.origin).sum() / (len(inside) or 1)
+        if self._losses and loss < self.best.loss and (crowding := self._variants.crowding(inside, data)):
             loss = self.best.loss + crowding
         if not self._losses or loss < self.best.loss:
             self.best: Candidate = Candidate(inside, data, values, loss)
@@ -75,9 +74,9 @@ class Tuner:
         return loss + 0.05 * ((position - inside) ** 2).sum()
 
     def _follow_line(self) -> None:
-        origin = self._space.origin
+        origin = self._variants.origin
         hardest, easiest = (
-            np.array([end.get(name, at) for name, at in zip(self._space.dials, origin, strict=True)])
+            np.array([end.get(name, at) for name, at in zip(self._variants.dials, origin, strict=True)])
             for end in (_HARDEST, _EASIEST)
         )
         tried = {0.0: self._losses[0]}

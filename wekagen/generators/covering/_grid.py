@@ -9,13 +9,13 @@ import numpy as np
 
 from wekagen.dataset import Floats
 from wekagen.errors import InputError, check_count
-from wekagen.generators._target import Target, Values
+from wekagen.generators.search import Target, Values
 from wekagen.measures import Measure, resolve
 
 Cell = tuple[int, ...]
 AxesLike = str | Sequence[str] | Mapping[str, tuple[float, float] | None]
 
-MAX_CELLS = 10_000
+_MOST_CELLS = 10_000
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class Grid:
                 f"A space has two or three different measures as axes, such as N1,N2, not {axes!r}."
             )
         bins = (20 if len(pairs) == 2 else 10) if bins is None else bins
-        check_count(f"With {len(pairs)} axes, bins", bins, 2, int(MAX_CELLS ** (1 / len(pairs))))
+        check_count(f"With {len(pairs)} axes, bins", bins, 2, int(_MOST_CELLS ** (1 / len(pairs))))
         return cls(tuple(measures), tuple(map(_range, measures, (ends for _, ends in pairs))), bins)
 
     @property
@@ -61,6 +61,15 @@ class Grid:
     @property
     def size(self) -> int:
         return int(self.bins ** len(self.measures))
+
+    @property
+    def axes(self) -> list[str]:
+        """The axes as ``--axes`` takes them."""
+        axes = []
+        for measure, (low, high) in zip(self.measures, self.ranges, strict=True):
+            whole = (low, high) == (measure.low, measure.high)
+            axes.append(measure.name if whole else f"{measure.name}={low}:{high}")
+        return axes
 
     def fitted(self, sample: Iterable[Values]) -> Self:
         """With each infinite end at the most extreme value in `sample`."""

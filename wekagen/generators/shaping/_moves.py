@@ -8,7 +8,16 @@ import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Attribute, Dataset, Floats, Ints
-from wekagen.generators._incremental import Mask, State, border_share, lift, respan, settle, track, try_at
+from wekagen.generators.shaping._incremental import (
+    Mask,
+    State,
+    border_share,
+    lift,
+    respan,
+    settle,
+    track,
+    try_at,
+)
 from wekagen.measures import gower_matrix, kernel
 
 TRIES = 8  # points tried for each lifted row

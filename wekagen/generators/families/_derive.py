@@ -8,10 +8,10 @@ from numpy.random import Generator
 
 from wekagen.dataset import Attribute, Dataset, Floats, Ints
 from wekagen.errors import InputError, check_count, check_number
-from wekagen.generators._command import family_of
-from wekagen.generators._make import blank, relabelled
-from wekagen.generators._recipe import apportion, class_counts
-from wekagen.generators._warp import standardised
+from wekagen.generators._lineage import descent, family_of, named
+from wekagen.generators.families._make import blank, relabelled
+from wekagen.generators.families._recipe import apportion, class_counts
+from wekagen.generators.families._warp import standardised
 
 FOR_REAL_DATA = ("rows", "attributes", "classes", "minority", "noise", "missing", "nominal", "levels")
 
@@ -35,11 +35,11 @@ def derive(
     """A usable data set cut and altered to the meta-parameters given, which mean what they do in `Recipe`.
 
     Rows and attributes are drawn at random, and the largest classes are kept. Nothing is invented, so the
-    source must have enough of each.
+    source must have enough of each. The result records `source` as its ``parent``.
     """
     check_count("seed", seed, 0)
     rng = np.random.default_rng([seed, 4])
-    data = replace(source, provenance={"family": family_of(source)})
+    data = replace(source, provenance={"family": family_of(source), **descent([source])})
     if classes is not None:
         check_count(f"For {source.name}, classes", classes, 2, int(np.count_nonzero(data.class_counts)))
         data = data.take(np.isin(data.y, np.argsort(-data.class_counts, kind="stable")[:classes]))
@@ -63,7 +63,7 @@ def derive(
         X = data.X.copy()
         blank(rng, X, missing)
         data = replace(data, values=np.insert(X, data.class_index, data.y, axis=1))
-    return data
+    return named(data, seed)
 
 
 def class_shares(counts: Ints, minority: float | None) -> Floats:

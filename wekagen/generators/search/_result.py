@@ -6,8 +6,11 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wekagen.dataset import Dataset
-from wekagen.generators._guards import Spacing, chance_ceiling, flags, on_halves
-from wekagen.generators._target import Target
+from wekagen.files import safe_name
+from wekagen.generators._lineage import command, family_of, named, noted
+from wekagen.generators.families import Recipe
+from wekagen.generators.search._guards import Spacing, chance_ceiling, flags, on_halves
+from wekagen.generators.search._target import Target, Values
 from wekagen.measures import compute
 
 
@@ -52,16 +55,14 @@ class Generated:
     @property
     def warnings(self) -> list[str]:
         """All that a user must be told: the misses, their causes and the flags."""
-        misses = [
-            f"{name} is {'undefined' if value is None else f'{value:.4g}'}, not {self.target[name]}"
-            for name, value in self.achieved.items()
-            if name in self.missed
-        ]
-        return (
-            [f"Missed the target: {'; '.join(misses)}."] * bool(misses)
-            + self.reasons
-            + [*self.flags.values()]
-        )
+        misses = []
+        for name in self.missed:
+            value = self.achieved[name]
+            misses.append(
+                f"{name} is {'undefined' if value is None else f'{value:.4g}'}, not {self.target[name]}"
+            )
+        headline = [f"Missed the target: {'; '.join(misses)}."] if misses else []
+        return [*headline, *self.reasons, *self.flags.values()]
 
     def _repr_html_(self) -> str:
         import pandas as pd
@@ -79,25 +80,36 @@ def assess(
     achieved = {name: values[name] for name in target.goals}
     halves = on_halves(data, target.measures, seed)
     missed = target.missed(achieved, len(data))
-    reasons = target.contradictions() if missed else []
-    ceiling = chance_ceiling(data.class_counts)
-    if missed and not reasons:
-        wants_more = any(
-            target.number(name) > (values[name] or 0) for name in missed if name in ("N1", "N2", "N3")
-        )
-        if wants_more and ceiling - 0.03 < (values["N3"] or 0) <= ceiling:
-            reasons.append(
-                "It is out of reach unless nearest neighbours do worse than guessing. If you want such data, "
-                "add --anti-learning."
-            )
-        else:
-            reasons.append(
-                "It is out of reach of this search. Try more --evaluations, another --family or --method, or "
-                "fix fewer options."
-            )
-    result = Generated(
-        data, target.goals, achieved, halves, missed, flags(data, values, halves, spacing), reasons
-    )
+    reasons = (target.contradictions() or [_why_missed(data, target, values, missed)]) if missed else []
+    tripped = flags(data, values, halves, spacing)
+    result = Generated(data, target.goals, achieved, halves, missed, tripped, reasons)
     record = {"target": target.goals, "achieved": achieved, "drift": result.drift, "missed": missed}
-    provenance = {**data.provenance, **notes, **record, "flags": list(result.flags)}
-    return replace(result, data=replace(data, provenance=provenance))
+    return replace(result, data=named(noted(data, {**notes, **record, "flags": list(tripped)}), seed))
+
+
+def _why_missed(data: Dataset, target: Target, values: Values, missed: list[str]) -> str:
+    ceiling = chance_ceiling(data.class_counts)
+    too_low = [name for name in missed if target.number(name) > (values[name] or 0)]
+    if {"N1", "N2", "N3"}.intersection(too_low) and ceiling - 0.03 < (values["N3"] or 0) <= ceiling:
+        return (
+            "It is out of reach unless nearest neighbours do worse than guessing. If you want such data, "
+            "add --anti-learning."
+        )
+    return (
+        "It is out of reach of this search. Try more --evaluations, another --family or --method, or "
+        "fix fewer options."
+    )
+
+
+def made_from(
+    source: Recipe | Dataset, origin: Mapping[str, Any] | None, options: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The ``family`` and ``command`` of a search with these `options` from `source`.
+
+    `origin` holds the options that gave `source`, if it is more than a recipe or a file of its name.
+    """
+    if isinstance(source, Recipe):
+        family, plain = source.family, source.options
+    else:
+        family, plain = family_of(source), {"source": f"{safe_name(source.name)}.arff"}
+    return {"family": family, "command": command({**(plain if origin is None else origin), **options})}

@@ -3,26 +3,30 @@
 import logging
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from wekagen.dataset import Attribute, Dataset, Floats
 from wekagen.errors import InputError, check_count, unknown
-from wekagen.generators._command import command
-from wekagen.generators._genetic import SETTINGS, genetic_search, scored
-from wekagen.generators._guards import MIN_CLASS_ROWS, MIN_ROWS, Spacing
-from wekagen.generators._incremental import nearest_distances
-from wekagen.generators._judge import Judge, check_searchable
-from wekagen.generators._make import make
-from wekagen.generators._operators import MAX_CLASS_ROWS, Table, with_columns, with_rows
-from wekagen.generators._random import random_recipe
-from wekagen.generators._recipe import Recipe, apportion, class_counts
-from wekagen.generators._result import Generated, assess
-from wekagen.generators._target import Target, TargetLike
+from wekagen.generators._lineage import command, descent
+from wekagen.generators.evolution._genetic import BREEDING_SETTINGS, genetic_search, scored
+from wekagen.generators.evolution._operators import MAX_CLASS_ROWS, ClassBlocks, with_columns, with_rows
+from wekagen.generators.families import Recipe, apportion, class_counts, make, random_recipe
+from wekagen.generators.search import (
+    MIN_CLASS_ROWS,
+    MIN_ROWS,
+    Generated,
+    Judge,
+    Spacing,
+    Target,
+    TargetLike,
+    assess,
+    check_searchable,
+    nearest_distances,
+)
 
-EVALUATIONS = 2000
+_EVALUATIONS = 2000
 
 _RANDOM_POPULATION = 40
 _LARGEST_VALUE = 1e50  # so that fourth moments stay finite
@@ -32,7 +36,7 @@ _CLASS = Attribute("class", "nominal", ("c1", "c2"))
 log = logging.getLogger("wekagen")
 
 
-def as_table(data: Dataset) -> Table:
+def as_blocks(data: Dataset) -> ClassBlocks:
     """Two-class data as real matrices: nominal values as their codes, missing cells as the column mean."""
     known = ~np.isnan(data.X)
     X = np.where(known, data.X, np.nansum(data.X, axis=0) / np.maximum(known.sum(axis=0), 1))
@@ -40,14 +44,14 @@ def as_table(data: Dataset) -> Table:
     return X[data.y == first], X[data.y == second]
 
 
-def from_table(table: Table) -> Dataset | None:
+def from_blocks(blocks: ClassBlocks) -> Dataset | None:
     """The data set of a table, its classes evenly interleaved; None if a formula overflowed."""
-    X, sizes = np.vstack(table), [len(block) for block in table]
+    X, sizes = np.vstack(blocks), [len(block) for block in blocks]
     if not np.abs(X).max() < _LARGEST_VALUE:
         return None
     order = np.argsort(np.concatenate([np.arange(size) / size for size in sizes]), kind="stable")
     features = [Attribute(f"x{j + 1}") for j in range(X.shape[1])]
-    return Dataset.from_codes(X[order], np.repeat([0, 1], sizes)[order], features, _CLASS, name="evolved")
+    return Dataset.from_codes(X[order], np.repeat([0, 1], sizes)[order], features, _CLASS)
 
 
 def evolve(
@@ -80,23 +84,24 @@ def evolve(
         See `shape`.
     """
     target = Target.of(target, tolerance)
-    evaluations = EVALUATIONS if evaluations is None else evaluations
-    if setting not in SETTINGS:
-        raise unknown("setting", setting, SETTINGS)
+    evaluations = _EVALUATIONS if evaluations is None else evaluations
+    if setting not in BREEDING_SETTINGS:
+        raise unknown("setting", setting, BREEDING_SETTINGS)
     sizes: dict[str, Any] = {"rows": rows, "attributes": attributes, "minority": minority}
     check_count("seed", seed, 0)
     check_searchable(target, make(Recipe(**{name: size for name, size in sizes.items() if size is not None})))
     rng = np.random.default_rng([seed, 3])
+    sources = {} if population is None else descent(population)
     if population is None:
         population = [make(random_recipe(rng, classes=2)) for _ in range(_RANDOM_POPULATION)]
-    tables = [as_table(data) for data in population if np.count_nonzero(data.class_counts) == 2]
-    if not tables:
+    candidates = [as_blocks(data) for data in population if np.count_nonzero(data.class_counts) == 2]
+    if not candidates:
         raise InputError("The method evolve needs data sets of two classes. Use --method shape or select.")
-    if len(tables) < len(population):
-        log.warning("Passed over %d data set(s) of more than two classes.", len(population) - len(tables))
+    if len(candidates) < len(population):
+        log.warning("Passed over %d data set(s) of more than two classes.", len(population) - len(candidates))
 
-    def repair(table: Table) -> Table:
-        counts = np.minimum([len(block) for block in table], MAX_CLASS_ROWS)
+    def repair(blocks: ClassBlocks) -> ClassBlocks:
+        counts = np.minimum([len(block) for block in blocks], MAX_CLASS_ROWS)
         total = rows or max(MIN_ROWS, counts.sum())
         if minority is None:
             floor = min(MIN_CLASS_ROWS, total // 2)
@@ -104,13 +109,13 @@ def evolve(
         else:
             total = rows or max(total, math.ceil(MIN_CLASS_ROWS / minority))
             counts = class_counts(total, 2, minority)[np.argsort(counts, kind="stable")]
-        table = with_rows(rng, table[0], counts[0]), with_rows(rng, table[1], counts[1])
-        return with_columns(rng, table, attributes) if attributes else table
+        blocks = with_rows(rng, blocks[0], counts[0]), with_rows(rng, blocks[1], counts[1])
+        return with_columns(rng, blocks, attributes) if attributes else blocks
 
     with Judge(target, evaluations, anti_learning=anti_learning, progress=progress) as judge:
 
-        def misses(table: Table, bound: float) -> Floats | None:
-            if (data := from_table(table)) is None:
+        def misses(blocks: ClassBlocks, bound: float) -> Floats | None:
+            if (data := from_blocks(blocks)) is None:
                 return None
             values = judge.measure(data)
             if any(values[name] is None for name in target.goals):
@@ -122,8 +127,8 @@ def evolve(
             faults = judge.violation(data, values) + duplicates
             return off + (1 + faults if faults else 0)
 
-        tables = list(map(repair, tables))
-        start = scored(tables, (misses(table, math.inf) for table in tables))
+        candidates = list(map(repair, candidates))
+        start = scored(candidates, (misses(blocks, math.inf) for blocks in candidates))
         if not start:
             raise InputError(
                 "No data set to start from has a value for every target, and numbers under "
@@ -138,10 +143,10 @@ def evolve(
             enough=target.tolerance / 5 * target.weights.min(),
             repair=repair,
         )
-    data = from_table(best.table)
+    data = from_blocks(best.blocks)
     assert data is not None  # it was scored
     options = {"method": "evolve", "target": target.goals, "setting": setting, **sizes, "seed": seed}
-    options |= judge.settings
+    options |= judge.options
     notes = {"family": "evolved", "method": "evolve", "command": command({**(origin or {}), **options})}
     no_twins = Spacing(gap=np.finfo(float).tiny, crowded=0.0)
-    return assess(replace(data, name=f"evolved-{seed}"), target, notes, seed=seed, spacing=no_twins)
+    return assess(data, target, notes | sources, seed=seed, spacing=no_twins)

@@ -6,15 +6,13 @@ from typing import Self
 
 import numpy as np
 
-from wekagen.dataset import Dataset, Ints
-from wekagen.generators._incremental import nearest_distances
-from wekagen.generators._target import Values
-from wekagen.measures import Measure, compute
+from wekagen.dataset import Dataset, Floats, Ints
+from wekagen.generators.search._target import Values
+from wekagen.measures import Measure, as_columns, compute, distances_to, gower_matrix, kernel
 
 MIN_ROWS = 100
 MIN_CLASS_ROWS = 10
 MAX_DRIFT = 0.06
-EDIT_SHARE = 0.2
 
 _GAP_SHARE = 0.25
 _CROWDING_SLACK = 0.05
@@ -37,6 +35,22 @@ def chance_ceiling(counts: Ints) -> float:
     """The N3 of labels dealt at random, plus two standard errors. Above it lies anti-learning."""
     chance = 1 - ((counts / counts.sum()) ** 2).sum()
     return float(chance + 2 * np.sqrt(chance * (1 - chance) / counts.sum()))
+
+
+def nearest_distances(data: Dataset) -> Floats:
+    """Each row's distance to the nearest other row."""
+    nearest = np.full(len(data), np.inf)
+    _lower_to_nearest(as_columns(gower_matrix(data)), np.empty(len(data)), nearest)
+    return nearest
+
+
+@kernel
+def _lower_to_nearest(columns: Floats, reach: Floats, nearest: Floats) -> None:
+    for i in range(len(nearest)):
+        distances_to(columns, columns, np.int64(i), np.int64(0), np.int64(i), np.bool_(False), reach)
+        for j in range(i):
+            nearest[i] = min(nearest[i], reach[j])
+            nearest[j] = min(nearest[j], reach[j])
 
 
 @dataclass(frozen=True)
@@ -68,13 +82,17 @@ class Spacing:
 def on_halves(data: Dataset, measures: Sequence[Measure], seed: int) -> dict[str, float | None]:
     """Each measure's mean over stratified random halves that the search never saw."""
     rng = np.random.default_rng([seed, len(data)])
-    found = []
+    found: dict[str, list[float]] = {measure.name: [] for measure in measures}
     for _ in range(_SPLITS):
         order = np.lexsort((rng.random(len(data)), data.y))
-        halves = (data.take(np.sort(order[start::2])) for start in (0, 1))
-        found += [compute(half, measures) for half in halves if np.count_nonzero(half.class_counts) > 1]
-    defined = {m.name: [v for values in found if (v := values[m.name]) is not None] for m in measures}
-    return {name: float(np.mean(values)) if values else None for name, values in defined.items()}
+        for rows in (order[0::2], order[1::2]):
+            half = data.take(np.sort(rows))
+            if np.count_nonzero(half.class_counts) < 2:
+                continue
+            for name, value in compute(half, measures).items():
+                if value is not None:
+                    found[name].append(value)
+    return {name: float(np.mean(values)) if values else None for name, values in found.items()}
 
 
 def leaking_columns(data: Dataset) -> list[str]:
@@ -110,12 +128,11 @@ def flags(data: Dataset, achieved: Values, halves: Values, spacing: Spacing | No
         found["near-duplicates"] = (
             "Many more rows nearly coincide than in the data that the search started from."
         )
-    drifts = [
-        f"{name} is {value:.3f} on all rows but {half:.3f} on random halves"
-        for name, half in halves.items()
-        if name in _STEADY and half is not None and (value := achieved[name]) is not None
-        if abs(half - value) > MAX_DRIFT
-    ]
+    drifts = []
+    for name, half in halves.items():
+        value = achieved[name]
+        if name in _STEADY and half is not None and value is not None and abs(half - value) > MAX_DRIFT:
+            drifts.append(f"{name} is {value:.3f} on all rows but {half:.3f} on random halves")
     if drifts:
         found["drift"] = f"{'; '.join(drifts)}: the value rests on these very rows."
     if leaks := leaking_columns(data):

@@ -8,13 +8,13 @@ import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Floats
-from wekagen.generators._operators import Table, crossed, mutated, nudged
+from wekagen.generators.evolution._operators import ClassBlocks, crossed, mutated, nudged
 
-SETTINGS = ("focused", "paper")
+BREEDING_SETTINGS = ("focused", "paper")
 
-# misses(table, bound) gives the miss on each measure; the error is their Euclidean norm. It gives None for a
-# table that cannot be used, and may do so once the error is known to be above `bound`: it would not survive.
-Misses = Callable[[Table, float], Floats | None]
+# misses(blocks, bound) gives the miss on each measure; the error is their Euclidean norm. It gives None for a
+# set that cannot be used, and may do so once the error is known to be above `bound`: it would not survive.
+Misses = Callable[[ClassBlocks, float], Floats | None]
 
 _FINAL_POPULATION = 8
 _SPECIALISTS = 8
@@ -26,15 +26,16 @@ _BROOD = 16
 class Scored(NamedTuple):
     error: float
     misses: Floats
-    table: Table
+    blocks: ClassBlocks
 
 
-def scored(tables: Iterable[Table], misses: Iterable[Floats | None]) -> list[Scored]:
+def scored(candidates: Iterable[ClassBlocks], misses: Iterable[Floats | None]) -> list[Scored]:
     """The tables that can be used, with their errors."""
-    pairs = ((table, miss) for table, miss in zip(tables, misses, strict=True) if miss is not None)
-    return [
-        Scored(float(np.linalg.norm(miss)), miss, table) for table, miss in pairs if np.isfinite(miss).all()
-    ]
+    usable = []
+    for blocks, miss in zip(candidates, misses, strict=True):
+        if miss is not None and np.isfinite(miss).all():
+            usable.append(Scored(float(np.linalg.norm(miss)), miss, blocks))
+    return usable
 
 
 def genetic_search(
@@ -45,7 +46,7 @@ def genetic_search(
     *,
     setting: str = "focused",
     enough: float = 0.0,
-    repair: Callable[[Table], Table] = lambda table: table,
+    repair: Callable[[ClassBlocks], ClassBlocks] = lambda blocks: blocks,
 ) -> Scored:
     """The best table after `evaluations` new ones, or the first whose error is at most `enough`.
 
@@ -96,27 +97,27 @@ def _with_specialists(pool: list[Scored], count: int) -> tuple[list[Scored], flo
     return kept, bound
 
 
-def roulette(rng: Generator, population: Sequence[Scored], count: int) -> list[Table]:
+def roulette(rng: Generator, population: Sequence[Scored], count: int) -> list[ClassBlocks]:
     """Draw tables with odds in proportion to how much better they are than the worst."""
     errors = np.array([one.error for one in population])
     weights = errors.max() - errors
     odds = weights / weights.sum() if weights.sum() else None
-    return [population[i].table for i in rng.choice(len(population), count, p=odds)]
+    return [population[i].blocks for i in rng.choice(len(population), count, p=odds)]
 
 
-def _crossbred(rng: Generator, parents: list[Table]) -> list[Table]:
+def _crossbred(rng: Generator, parents: list[ClassBlocks]) -> list[ClassBlocks]:
     return [child for pair in zip(parents[::2], parents[1::2], strict=True) for child in crossed(rng, *pair)]
 
 
-def _paper_brood(rng: Generator, population: Sequence[Scored], size: int) -> list[Table]:
-    mutants = [mutated(rng, table) for table in roulette(rng, population, max(1, size // 2))]
+def _paper_brood(rng: Generator, population: Sequence[Scored], size: int) -> list[ClassBlocks]:
+    mutants = [mutated(rng, blocks) for blocks in roulette(rng, population, max(1, size // 2))]
     return _crossbred(rng, roulette(rng, population, 2 * max(1, size // 4))) + mutants
 
 
-def _focused_brood(rng: Generator, population: Sequence[Scored]) -> list[Table]:
+def _focused_brood(rng: Generator, population: Sequence[Scored]) -> list[ClassBlocks]:
     """Parents are drawn uniformly, since roulette would pass over the specialists."""
-    parents = [population[i].table for i in rng.integers(len(population), size=_BROOD)]
+    parents = [population[i].blocks for i in rng.integers(len(population), size=_BROOD)]
     return _crossbred(rng, parents[:4]) + [
-        nudged(rng, table) if rng.random() < 0.5 else mutated(rng, table, reach=10 ** rng.uniform(-1.5, 0))
-        for table in parents[4:]
+        nudged(rng, blocks) if rng.random() < 0.5 else mutated(rng, blocks, reach=10 ** rng.uniform(-1.5, 0))
+        for blocks in parents[4:]
     ]

@@ -8,13 +8,9 @@ import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Dataset, Floats
-from wekagen.generators._grid import Cell, Grid
-from wekagen.generators._incremental import TRACKED
-from wekagen.generators._judge import Judge
-from wekagen.generators._moves import TRIES, Mover
-from wekagen.generators._polish import aim_at
-from wekagen.generators._space import Space
-from wekagen.generators._target import Values
+from wekagen.generators.covering._grid import Cell, Grid
+from wekagen.generators.search import Judge, Values
+from wekagen.generators.shaping import TRACKED, TRIES, Mover, Variants, aim_at
 
 _PILOT = 60
 _DISTRIBUTIONS_ONLY = 0.2  # the share of the budget spent before any single row moves
@@ -29,7 +25,7 @@ class Elite:
 
     data: Dataset
     values: Values
-    space: Space
+    variants: Variants
     position: Floats
     mover: Mover | None = None
 
@@ -45,17 +41,17 @@ class Archive:
     filled region, by moving rows of an elite nearby. The nearest miss of each cell is kept to go on from.
     """
 
-    def __init__(self, grid: Grid, spaces: Sequence[Space], judge: Judge, edit_share: float) -> None:
+    def __init__(self, grid: Grid, sources: Sequence[Variants], judge: Judge, edit_share: float) -> None:
         self.grid = grid
         self.elites: dict[Cell, Elite] = {}
-        self._spaces, self._judge, self._edit_share = spaces, judge, edit_share
+        self._sources, self._judge, self._edit_share = sources, judge, edit_share
         self._cells = np.array(list(itertools.product(range(grid.bins), repeat=len(grid.measures))))
         self._attempts = np.zeros(len(self._cells))
         self._misses: dict[Cell, Elite] = {}
 
     def fill(self, rng: Generator) -> None:
         judge = self._judge
-        pilot = [self._drawn(space, space.origin) for space in self._spaces]
+        pilot = [self._drawn(variants, variants.origin) for variants in self._sources]
         while len(pilot) < _PILOT and judge.spent < 0.5:
             pilot.append(self._random(rng))
         self.grid = self.grid.fitted(elite.values for elite in pilot)
@@ -74,14 +70,14 @@ class Archive:
             else:
                 self._offer(self._varied(rng))
 
-    def _drawn(self, space: Space, position: Floats) -> Elite:
-        data = space.draw(position)
-        return Elite(data, self._judge.measure(data), space, position)
+    def _drawn(self, variants: Variants, position: Floats) -> Elite:
+        data = variants.draw(position)
+        return Elite(data, self._judge.measure(data), variants, position)
 
     def _random(self, rng: Generator) -> Elite:
-        space = self._spaces[int(rng.integers(len(self._spaces)))]
-        turned, anywhere = rng.random((2, len(space.origin)))
-        return self._drawn(space, np.where(turned < 0.5, anywhere, space.origin))
+        variants = self._sources[int(rng.integers(len(self._sources)))]
+        turned, anywhere = rng.random((2, len(variants.origin)))
+        return self._drawn(variants, np.where(turned < 0.5, anywhere, variants.origin))
 
     def _varied(self, rng: Generator) -> Elite:
         """A step from an elite on the rim, partly along the line to another (Vassiliades and Mouret 2018)."""
@@ -92,7 +88,7 @@ class Archive:
         other = elites[rng.integers(len(elites))]
         step = 10 ** rng.uniform(-1.7, -0.6) * rng.standard_normal(len(parent.position))
         step += 0.2 * rng.standard_normal() * (other.position - parent.position)
-        return self._drawn(parent.space, (parent.position + step).clip(0, 1))
+        return self._drawn(parent.variants, (parent.position + step).clip(0, 1))
 
     def _offset(self, elite: Elite, cell: Cell) -> float:
         return float(np.linalg.norm(self.grid.place(elite.values) - cell - 0.5))
@@ -104,7 +100,7 @@ class Archive:
         held = self.elites.get(cell)
         if held and (held.edited, self._offset(held, cell)) <= (elite.edited, self._offset(elite, cell)):
             return
-        if elite.mover or not elite.space.crowding(elite.position, elite.data):
+        if elite.mover or not elite.variants.crowding(elite.position, elite.data):
             self.elites[cell] = replace(elite, mover=elite.mover and elite.mover.copy())
             self._misses.pop(cell, None)
 
@@ -123,7 +119,7 @@ class Archive:
         if start is None or rng.random() < 0.6:
             near = tree.query(cell, k=[1 + int(min(len(filled), 12) * rng.random() ** 2)])[1][0]
             start = self.elites[filled[near]]
-        gap = 0.0 if start.mover else start.space.spacing(start.position).gap
+        gap = 0.0 if start.mover else start.variants.spacing(start.position).gap
         mover = start.mover.copy() if start.mover else Mover(start.data, gap, self._edit_share)
         widths = [(high - low) / self.grid.bins for low, high in self.grid.ranges]
         aim = aim_at(
@@ -138,7 +134,7 @@ class Archive:
             else:
                 trial.anneal(rng, aim, TRIES * (1 + len(start.data) // 50), heat=1.0, toll=0.0)
             data = trial.dataset()
-            elite = Elite(data, self._judge.measure(data), start.space, start.position, trial)
+            elite = Elite(data, self._judge.measure(data), start.variants, start.position, trial)
             self._offer(elite)
             if cell in self.elites or self._judge.spent >= 1:
                 return

@@ -6,20 +6,27 @@ from typing import Any
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import NDArray
 
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
-from wekagen.generators._command import lineage
-from wekagen.generators._derive import capacity, class_shares
-from wekagen.generators._guards import class_floors, row_floor
-from wekagen.generators._incremental import Mask
-from wekagen.generators._judge import Judge, check_searchable
-from wekagen.generators._recipe import apportion
-from wekagen.generators._result import Generated, assess
-from wekagen.generators._target import Target, TargetLike, Values
+from wekagen.generators.families import apportion, capacity, class_shares
+from wekagen.generators.search import (
+    Generated,
+    Judge,
+    Target,
+    TargetLike,
+    Values,
+    assess,
+    check_searchable,
+    class_floors,
+    made_from,
+    row_floor,
+)
 
-EVALUATIONS = 4000
+Genome = NDArray[np.bool_]
 
+_EVALUATIONS = 4000
 _GENERATIONS = 200
 _POPULATIONS = (20, 400)
 _CROSSOVER = 0.85
@@ -29,9 +36,9 @@ _INFEASIBLE = 1e6
 
 @dataclass(eq=False)
 class Subset:
-    """A genome: bit i keeps row i. `values` is empty if it broke a constraint before it was measured."""
+    """Bit i of `keep` keeps row i. `values` is empty if it broke a constraint before it was measured."""
 
-    keep: Mask
+    keep: Genome
     values: Values
     violation: float
     fitness: Any
@@ -77,15 +84,15 @@ class Selector:
         if not self._floors.all():
             raise InputError("That size and balance leave a class empty. Raise --rows or --minority.")
 
-    def dataset(self, keep: Mask) -> Dataset:
+    def dataset(self, keep: Genome) -> Dataset:
         """The rows kept, with their positions in the source."""
         rows, known = self._rows_of_source[keep], self._source.provenance
-        record = {key: known[key] for key in ("family", "roles") if key in known}
+        record = {key: known[key] for key in ("family", "parent", "ancestors", "roles") if key in known}
         if known.get("noisy_rows"):
             record["noisy_rows"] = np.flatnonzero(np.isin(rows, known["noisy_rows"])).tolist()
         return replace(self._distinct.take(keep), provenance=record | {"source_rows": rows.tolist()})
 
-    def violation(self, keep: Mask) -> float:
+    def violation(self, keep: Genome) -> float:
         """The sum of the relative shortfalls."""
         counts = np.bincount(self._labels[keep], minlength=len(self._shares))
         total = max(counts.sum(), 1)
@@ -104,9 +111,10 @@ class Selector:
 
         known: dict[bytes, Subset] = {}
 
-        def scored(genomes: list[Mask]) -> list[Subset]:
+        def scored(genomes: list[Genome]) -> list[Subset]:
             fresh = []
-            for keep in map(self._repaired, [rng] * len(genomes), genomes):
+            for genome in genomes:
+                keep = self._repaired(rng, genome)
                 if known and judge.spent >= 1:
                     break
                 key = np.packbits(keep).tobytes()
@@ -136,13 +144,16 @@ class Selector:
                 enough is not None and any(max(s.fitness.values) <= enough for s in population)
             ):
                 break
-            population += scored([child for _ in range(size // 2) for child in _children(rng, population)])
+            children = []
+            for _ in range(size // 2):
+                children += _children(rng, population)
+            population += scored(children)
         first = tools.sortLogNondominated(population, size, first_front_only=True)
         if first[0].violation:
             raise InputError("No subset met the constraints. Raise --evaluations, or add --anti-learning.")
         return first
 
-    def _repaired(self, rng: Generator, keep: Mask) -> Mask:
+    def _repaired(self, rng: Generator, keep: Genome) -> Genome:
         if not self._exact:
             return keep
         counts = apportion(self._rows or min(max(keep.sum(), self._fewest), self._most), self._shares)
@@ -153,7 +164,7 @@ class Selector:
         return repaired
 
 
-def _children(rng: Generator, population: list[Subset]) -> list[Mask]:
+def _children(rng: Generator, population: list[Subset]) -> list[Genome]:
     """Binary tournaments, two-point crossover and bit flips. DEAP's own would use the global random state."""
     genomes = []
     for first, second in rng.integers(len(population), size=(2, 2)):
@@ -196,7 +207,7 @@ def select(
         See `shape`.
     """
     target = Target.of(target, tolerance)
-    evaluations = EVALUATIONS if evaluations is None else evaluations
+    evaluations = _EVALUATIONS if evaluations is None else evaluations
     check_count("seed", seed, 0)
     check_searchable(target, source)
     selector = Selector(source, rows, minority, min_rows)
@@ -207,7 +218,7 @@ def select(
     best = min(
         front, key=lambda one: (len(target.missed(one.values, one.keep.sum())), target.loss(one.values))
     )
-    settings = {"method": "select", "target": target.goals, "rows": rows, "minority": minority}
-    settings |= {"min_rows": min_rows, "population": population, "seed": seed, **judge.settings}
-    notes = {"method": "select", **lineage(source, origin, settings)}
+    options = {"method": "select", "target": target.goals, "rows": rows, "minority": minority}
+    options |= {"min_rows": min_rows, "population": population, "seed": seed, **judge.options}
+    notes = {"method": "select", **made_from(source, origin, options)}
     return assess(selector.dataset(best.keep), target, notes, seed=seed)

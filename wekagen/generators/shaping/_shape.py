@@ -1,31 +1,29 @@
 """Shaping: tune the distribution first, then polish single rows."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from wekagen.dataset import Dataset
 from wekagen.errors import check_count, check_number
-from wekagen.generators._command import lineage
-from wekagen.generators._guards import EDIT_SHARE
-from wekagen.generators._incremental import TRACKED
-from wekagen.generators._judge import Judge, check_searchable
-from wekagen.generators._polish import Polisher
-from wekagen.generators._recipe import Recipe
-from wekagen.generators._result import Generated, assess
-from wekagen.generators._space import DataSpace, RecipeSpace, Space
-from wekagen.generators._target import Target, TargetLike
-from wekagen.generators._tune import Tuner
+from wekagen.generators.families import Recipe
+from wekagen.generators.search import (
+    Generated,
+    Judge,
+    Target,
+    TargetLike,
+    assess,
+    check_searchable,
+    made_from,
+)
+from wekagen.generators.shaping._incremental import TRACKED
+from wekagen.generators.shaping._polish import Polisher
+from wekagen.generators.shaping._tune import Tuner
+from wekagen.generators.shaping._variants import variants_of
 
 QUICK_EVALUATIONS = 30
-
-
-def space_of(source: Recipe | Dataset, seed: int, tune: Iterable[str] | None) -> Space:
-    if isinstance(source, Recipe):
-        return RecipeSpace(replace(source, seed=seed), tune)
-    return DataSpace(source, seed, tune)
+_EDIT_SHARE = 0.2
 
 
 def shape(
@@ -76,10 +74,10 @@ def shape(
     check_count("seed", seed, 0)
     if quick:
         evaluations, edit_share = evaluations or QUICK_EVALUATIONS, 0.0
-    edit_share = EDIT_SHARE if edit_share is None else edit_share
+    edit_share = _EDIT_SHARE if edit_share is None else edit_share
     check_number("edit_share", edit_share, 0, 1)
-    space = space_of(source, seed, tune)
-    start = space.draw(space.origin)
+    variants = variants_of(source, seed, tune)
+    start = variants.draw(variants.origin)
     check_searchable(target, start)
     incremental = target.goals.keys() <= set(TRACKED)
     if evaluations is None:
@@ -88,16 +86,16 @@ def shape(
     rng = np.random.default_rng([seed, 2])
     enough = target.tolerance / 2 if not edit_share else 0.012 if incremental else 0.004
     with Judge(target, evaluations, anti_learning=anti_learning, progress=progress) as judge:
-        tuned = Tuner(space, judge, enough, until=0.65 if edit_share else 1.0).run(rng)
+        tuned = Tuner(variants, judge, enough, until=0.65 if edit_share else 1.0).run(rng)
         data, edited, spacing = tuned.data, 0, None
         if edit_share:
-            spacing = space.spacing(tuned.position)
+            spacing = variants.spacing(tuned.position)
             polisher = Polisher(data, tuned.values, judge, spacing.gap, edit_share)
             polisher.run(rng, moves=max(30_000, 8 * len(data)))
             data, edited = polisher.data, polisher.edited
 
-    notes = {"method": "shape", "knobs": space.knobs(tuned.position), "edited_rows": edited}
+    notes = {"method": "shape", "knobs": variants.knobs(tuned.position), "edited_rows": edited}
     if edit_share or not isinstance(source, Recipe):
-        settings = {"target": target.goals, "tune": list(space.dials), "edit_share": edit_share}
-        notes |= lineage(source, origin, {**settings, **judge.settings, "seed": seed})
+        options = {"target": target.goals, "tune": list(variants.dials), "edit_share": edit_share}
+        notes |= made_from(source, origin, {**options, **judge.options, "seed": seed})
     return assess(data, target, notes, seed=seed, spacing=spacing)
