@@ -14,6 +14,7 @@ from .dataset import Attribute as Attribute
 from .dataset import Dataset as Dataset
 from .errors import InputError as InputError
 from .errors import WekagenError as WekagenError
+from .generators.treatments import register_treatment as register_treatment
 from .io import read as read
 from .io import write as write
 from .measures import register_measure as register_measure

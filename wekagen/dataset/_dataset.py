@@ -205,6 +205,13 @@ class Dataset:
         """The rows in each of `classes`."""
         return np.bincount(self.y[self.y >= 0], minlength=len(self.classes))
 
+    @property
+    def minority(self) -> int:
+        """The code of the lightest class with rows. Of equal ones it is the label that sorts last."""
+        sizes = np.bincount(self.y[self.y >= 0], self.weights[self.y >= 0], len(self.classes))
+        lightest = np.flatnonzero(np.isclose(sizes, sizes[sizes > 0].min(), rtol=1e-12, atol=0))
+        return int(max(lightest, key=lambda code: (self.classes[code].lower(), self.classes[code])))
+
     @cached_property
     def digest(self) -> str:
         """A hash of all that a classifier or a measure can see."""
