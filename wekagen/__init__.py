@@ -6,4 +6,8 @@ starts neither a JVM nor a compiler.
 
 import lazy_loader
 
+from wekagen import _forks
+
+_forks.watch()
+
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -9,6 +9,8 @@ from .api._study import Study as Study
 from .api._study import open_study as open_study
 from .api._study import recommend as recommend
 from .api._weka import explore as explore
+from .api._weka import install_package as install_package
+from .api._weka import list_packages as list_packages
 from .api._weka import weka_package as weka_package
 from .dataset import Attribute as Attribute
 from .dataset import Dataset as Dataset

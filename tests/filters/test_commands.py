@@ -4,6 +4,7 @@ import gzip
 import json
 import sys
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -114,11 +115,11 @@ def test_explorer_gets_a_copy_that_weka_reads_with_the_class_last(tmp_path, monk
     opened = []
 
     def load(path):
-        loader = bridge.java("weka.core.converters.ConverterUtils").getLoaderForFile(str(path))
-        loader.setFile(bridge.java("java.io.File")(str(path)))
-        opened.append((path, bridge.from_instances(loader.getDataSet())))
+        loader = bridge.java("weka.core.converters.ConverterUtils").getLoaderForFile(path)
+        loader.setFile(bridge.java("java.io.File")(path))
+        opened.append((Path(path), bridge.from_instances(loader.getDataSet())))
 
-    monkeypatch.setattr(bridge, "run_explorer", load)
+    monkeypatch.setattr("wekagen.bridge._explorer._launch", load)
     wekagen.explore(tmp_path / "in.csv", class_name="note")
     [(path, shown)], original = opened, wekagen.read(tmp_path / "in.csv", class_name="note")
     assert shown.class_attribute == original.class_attribute

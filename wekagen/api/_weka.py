@@ -1,18 +1,12 @@
-"""`explore` and `weka_package`: the filters inside Weka itself."""
+"""Weka itself: Explorer, the filters as a package, and other people's packages."""
 
-import logging
-import tempfile
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from wekagen import bridge, filters, io
-from wekagen.dataset import Dataset
-from wekagen.errors import InputError
-from wekagen.files import PathLike, check_output, safe_name, write_file
-from wekagen.io import Reading
-
-log = logging.getLogger("wekagen")
+from wekagen.files import PathLike
 
 
 def explore(
@@ -31,24 +25,8 @@ def explore(
     class_name, encoding, columns
         As in `read`.
     """
-    if source is None:
-        bridge.run_explorer()
-        return
-    data = io.read_whole(source, reading=Reading(class_name, encoding, columns))
-    with tempfile.TemporaryDirectory(prefix="wekagen-") as folder:
-        copy = Path(folder) / f"{safe_name(data.name).encode('ascii', 'ignore').decode()}-copy.arff"
-        io.write(_class_last(data), copy)
-        bridge.run_explorer(copy)
-
-
-def _class_last(data: Dataset) -> Dataset:
-    """Every panel of Explorer takes the last attribute for the class."""
-    last = len(data.features)
-    if data.class_index == last:
-        return data
-    log.info("The class %r is shown as the last attribute.", data.class_attribute.name)
-    order = [*range(data.class_index), *range(data.class_index + 1, last + 1), data.class_index]
-    return data.select(order)
+    reading = io.Reading(class_name, encoding, columns)
+    bridge.run_explorer(None if source is None else io.read_whole(source, reading=reading))
 
 
 def weka_package(path: PathLike = "wekagen.zip", *, force: bool = False) -> Path:
@@ -56,8 +34,26 @@ def weka_package(path: PathLike = "wekagen.zip", *, force: bool = False) -> Path
 
     An existing file is replaced only with `force`. Returns the path.
     """
-    path = check_output(path, force=force)
-    if path.suffix != ".zip":
-        raise InputError(f"Weka installs packages only from .zip files. End {path} in .zip.")
-    write_file(path, filters.package_zip())
-    return path
+    return filters.write_package(path, force=force)
+
+
+def list_packages() -> list[bridge.Package]:
+    """The installed Weka packages, each with its `name`, `version`, `title`, and whether it is `loaded`."""
+    return bridge.installed_packages()
+
+
+def install_package(source: PathLike) -> list[bridge.Package]:
+    """Install or replace a Weka package. It can be used at once, and by any Weka of this user.
+
+    Parameters
+    ----------
+    source : str or path
+        A .zip file, which needs no network; or a name in Weka's repository, from where the package is
+        downloaded with those that it depends on.
+
+    Returns
+    -------
+    list
+        The packages written, as in `list_packages`.
+    """
+    return bridge.install_package(os.fspath(source))

@@ -17,7 +17,7 @@ from wekagen.cli._evaluate import evaluate
 from wekagen.cli._filter import filter_command
 from wekagen.cli._generate import generate
 from wekagen.cli._measure import measure
-from wekagen.cli._weka import explore, weka_package
+from wekagen.cli._weka import explore, packages, weka_package
 from wekagen.errors import WekagenError
 
 
@@ -33,6 +33,7 @@ cli.add_command(evaluate)
 cli.add_command(filter_command)
 cli.add_command(explore)
 cli.add_command(weka_package)
+cli.add_command(packages)
 cli.add_command(measure)
 cli.add_command(generate)
 cli.add_command(cover)

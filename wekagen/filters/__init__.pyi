@@ -7,4 +7,4 @@ from ._samplers import CleanBoundaryMinority as CleanBoundaryMinority
 from ._samplers import PositiveRegion as PositiveRegion
 from ._samplers import RelabelBoundaryMinority as RelabelBoundaryMinority
 from ._weka import JAR as JAR
-from ._weka import package_zip as package_zip
+from ._weka import write_package as write_package

@@ -3,15 +3,26 @@
 import io
 import zipfile
 from importlib.metadata import version
+from pathlib import Path
 
 from wekagen import bridge
+from wekagen.errors import InputError
+from wekagen.files import PathLike, check_output, write_file
 
 JAR = str(bridge.FILTERS_JAR)
 """The jar that holds the filters, as for python-weka-wrapper3's ``jvm.start(class_path=[JAR])``."""
 
 
-def package_zip() -> bytes:
-    """The filters as a package for Weka's package manager."""
+def write_package(path: PathLike, *, force: bool) -> Path:
+    """Write the filters as a package for Weka's package manager."""
+    path = check_output(path, force=force)
+    if path.suffix != ".zip":
+        raise InputError(f"Weka installs packages only from .zip files. End {path} in .zip.")
+    write_file(path, _package_zip())
+    return path
+
+
+def _package_zip() -> bytes:
     description = {
         "PackageName": "wekagen",
         "Version": ".".join(version("wekagen").split(".")[:3]),

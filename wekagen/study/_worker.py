@@ -42,14 +42,17 @@ class Worker:
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()", *flags],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
+            env=os.environ
+            | bridge.weka_variables()
+            | _ONE_THREAD
+            | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))},
             start_new_session=True,  # Ctrl-C goes to the parent alone
         )
 
     @staticmethod
     def current_setting(flags: Sequence[str]) -> object:
         """All that a worker inherits. One that was started under another setting is not used again."""
-        return tuple(flags), dict(os.environ), tuple(sys.path), os.path.abspath(os.curdir)  # noqa: PTH100
+        return tuple(flags), os.environ | bridge.weka_variables(), tuple(sys.path), os.path.abspath(os.curdir)  # noqa: PTH100
 
     @property
     def alive(self) -> bool:
