@@ -8,7 +8,7 @@ from scipy.sparse.csgraph import minimum_spanning_tree
 
 from wekagen.dataset import as_dataset
 from wekagen.generators import Recipe, Target, make
-from wekagen.generators.shaping._incremental import TRACKED, border_share, lift, settle, track, try_at
+from wekagen.generators.shaping._incremental import TRACKED, lift, settle, track, try_at
 from wekagen.generators.shaping._moves import Mover
 from wekagen.generators.shaping._polish import aim_at, anneal
 from wekagen.measures import compute, gower_matrix
@@ -65,7 +65,6 @@ def test_the_search_cannot_exploit_ties():
     mover, goal = Mover(data, gap=0.0, edit_share=0.5), compute(data, "N1")["N1"] - 0.12
     anneal(np.random.default_rng(1), mover, aim_at(Target.of({"N1": goal}), 150, 1.0), 20_000)
     assert compute(mover.dataset(), "N1")["N1"] == pytest.approx(goal, abs=0.004)
-    assert border_share(mover.state.y, mover.state.tree) == pytest.approx(goal, abs=0.004)
 
 
 def test_a_pile_of_duplicates_is_left_alone():

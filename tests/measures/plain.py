@@ -73,6 +73,15 @@ def border(D, y):
     return np.isin(np.arange(len(y)), list(marked))
 
 
+def border_chances(data, orders):
+    """The mean of `border` over random orders of the rows."""
+    D, random, total = gower(data), np.random.default_rng(0), np.zeros(len(data))
+    for _ in range(orders):
+        order = random.permutation(len(data))
+        total[order] += border(D[np.ix_(order, order)], data.y[order])
+    return total / orders
+
+
 def neighbourhood(data):
     D, y, n = gower(data), data.y, len(data)
     same, others = y[:, None] == y, D + np.diag(np.full(n, np.inf))
@@ -99,9 +108,8 @@ def neighbourhood(data):
     A = ((A | A.T) & same & (D > 0)).astype(float)
     degrees, hub = A.sum(axis=1), np.abs(np.linalg.eigh(A * D)[1][:, -1])
     return {
-        "N1": border(D, y).mean(),
         "N2": a.sum() / (a.sum() + e.sum()),
-        "N3": (y[others.argmin(axis=1)] != y).mean(),
+        "N3": (~same).mean(axis=1, where=others == others.min(axis=1, keepdims=True)).mean(),
         "T1": spheres / n,
         "LSC": 1 - (e[:, None] > D).sum() / n**2,
         "Density": 1 - A.sum() / (n * (n - 1)),
@@ -110,13 +118,13 @@ def neighbourhood(data):
     }
 
 
-def coded(data):
+def coded(data, drop=1):
     """The coded matrix, and which of its columns are numbers."""
     parts, seen = [], 0
     for column, is_nominal in zip(filled(data).T, data.nominal, strict=True):
         if is_nominal:
             parts += [(column == level, False) for level in np.unique(column)[seen:]]
-            seen = 1
+            seen = drop
         else:
             parts.append((column, True))
     columns, is_number = zip(*parts, strict=True)
@@ -130,7 +138,7 @@ def in_overlap(X, y):
 
 
 def by_pairs(data):
-    full, is_number = coded(data)
+    (full, is_number), every = coded(data), coded(data, drop=0)[0]
     values = []
     for a, b in combinations(np.unique(data.y), 2):
         rows = (data.y == a) | (data.y == b)
@@ -138,22 +146,22 @@ def by_pairs(data):
         unit, varies = X / np.ptp(full, axis=0), np.ptp(X, axis=0) > 0
         gap = unit[y].mean(axis=0) - unit[~y].mean(axis=0)
         W = y.mean() * np.cov(unit[y].T) + (1 - y.mean()) * np.cov(unit[~y].T)
-        inside, lengths = in_overlap(X, y)
-        rest, labels = X, y
+        inside, lengths = in_overlap(every[rows], y)
+        rest, labels, spans = every[rows], y, np.ptp(every[rows], axis=0)
         while rest.shape[1] and len(set(labels)) == 2:
             marks = in_overlap(rest, labels)[0]
             j = marks.sum(axis=0).argmin()
             rest, labels = np.delete(rest[marks[:, j]], j, axis=1), labels[marks[:, j]]
         Z = X[:, varies] / np.where(is_number, X.std(axis=0, ddof=1), 1)[varies]
         f = SVC(kernel="linear", tol=1e-7).fit(Z - Z.mean(axis=0), y).decision_function(Z - Z.mean(axis=0))
-        wrong = np.where(np.abs(f) < 1e-4, y[0], f > 0) != y
+        wrong = np.where(np.abs(f) < 1e-4, 0.5, (f > 0) != y)
         values.append(
             [
                 gap @ np.linalg.pinv(W, 1e-12) @ gap,
-                (lengths.clip(0)[varies] / np.ptp(X, axis=0)[varies]).prod(),
+                (lengths.clip(0)[spans > 0] / spans[spans > 0]).prod(),
                 inside.mean(axis=0).min(),
                 len(labels) / len(y),
-                np.abs(f[wrong]).sum() / len(y),
+                np.abs(f) @ wrong / len(y),
                 wrong.mean(),
             ]
         )

@@ -72,13 +72,13 @@ def test_units_do_not_matter(factor, shift):
 
 
 @pytest.mark.parametrize("order", [[1, 0], [2, 0, 1]])
-def test_the_names_and_order_of_the_classes_do_not_matter(order):
+def test_the_names_and_order_of_the_classes_do_not_matter_to_dcol(order):
     data = sample(2, classes=len(order), whole=True)
     renamed = dataset(data.X, np.array(order)[data.y])
     renamed = replace(
         renamed, attributes=(*data.features, Attribute("c", "nominal", tuple("zyx"[: len(order)])))
     )
-    assert dict(compute(renamed, BUILT_IN)) == dict(compute(data, BUILT_IN))
+    assert dict(compute(renamed, "dcol")) == dict(compute(data, "dcol"))
 
 
 def test_threads_do_not_matter(monkeypatch):

@@ -8,6 +8,7 @@ import wekagen
 from tests.measures import plain
 from tests.measures.plain import classes, dataset, sample
 from wekagen.measures import as_columns, compute, distance, distances_to, gower_matrix
+from wekagen.measures._canonical import canonical
 from wekagen.measures._prepare import interpolated
 from wekagen.measures._svm import fit_svm
 from wekagen.measures._workspace import Workspace
@@ -26,7 +27,9 @@ KINDS = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_against_plain_definitions(kind, seed):
     data = sample(seed, **KINDS[kind])
-    expected = plain.neighbourhood(data) | plain.by_pairs(data)
+    expected = plain.neighbourhood(canonical(data)) | plain.by_pairs(canonical(data))
+    if kind in ("numeric", "four classes", "wide"):  # no ties, so one tree
+        expected["N1"] = plain.border(plain.gower(data), data.y).mean()
     if kind != "mixed":  # the classic measures fill by class
         expected |= plain.classic(data)
     got = compute(data, list(expected))
@@ -35,10 +38,10 @@ def test_against_plain_definitions(kind, seed):
 
 
 def test_blocks_tiles_and_interrupted_tree_agree_with_plain_definitions(monkeypatch):
-    monkeypatch.setattr("wekagen.measures._distance._WORK_PER_CALL", 500_000)
+    monkeypatch.setattr("wekagen.measures._spanning._WORK_PER_CALL", 500_000)
     data = sample(0, rows=1100, attributes=3)
-    monkeypatch.setattr(plain, "border", _border_by_scipy)
-    expected = plain.neighbourhood(data)
+    expected = plain.neighbourhood(canonical(data))
+    expected["N1"] = _border_by_scipy(plain.gower(data), data.y).mean()
     assert dict(compute(data, list(expected))) == pytest.approx(expected, rel=1e-7)
 
 
@@ -50,7 +53,7 @@ def _border_by_scipy(D, y):
 
 
 def test_interpolated_points_lie_between_two_rows_of_their_class():
-    data = sample(0, rows=30, attributes=4)
+    data = canonical(sample(0, rows=30, attributes=4))
     X, points = gower_matrix(data), interpolated(Workspace(data, (), 1, 1))
     for point, label in zip(points, data.y, strict=True):
         own = X[data.y == label]
@@ -122,7 +125,7 @@ def test_labels_one_and_two():
 
 
 def test_negative_columns_give_the_same_graph():
-    data, names = sample(0, whole=True), "Density,ClsCoef,Hubs"
+    data, names = sample(0), "Density,ClsCoef,Hubs"
     assert dict(compute(dataset(-data.X - 1, data.y), names)) == pytest.approx(dict(compute(data, names)))
 
 

@@ -12,6 +12,7 @@ from sklearn.metrics import mutual_info_score
 from tests.measures.plain import dataset, sample
 from wekagen import Attribute, bridge
 from wekagen.measures import compute
+from wekagen.measures._canonical import canonical
 
 WEKA = {
     "tree": "trees.J48",
@@ -71,7 +72,7 @@ def test_trees_take_a_nominal_attribute_with_more_values_than_bins():
 
 @pytest.mark.parametrize("missing", [0, 0.1])
 def test_statistics_skip_missing_cells_and_constant_columns(missing):
-    data = sample(0, nominal=(1,), missing=missing)
+    data = canonical(sample(0, nominal=(1,), missing=missing))
     got = compute(dataset(np.column_stack([data.X, np.ones(len(data))]), data.y, (1,)), "meta")
     expected = {
         "correlation": pd.DataFrame(data.X).corr().to_numpy()[np.triu_indices(5, 1)].mean(),

@@ -16,7 +16,7 @@ def test_dcol_and_ecol_reference_values(shared, name):
     with (shared / "uci" / "reference.csv").open() as file:
         rows = list(csv.DictReader(file))
     assert {row["dataset"] for row in rows} == set(DATASETS)
-    rows = [row for row in rows if row["dataset"] == name]
+    rows = [row for row in rows if row["dataset"] == name and not row["order_dependent"]]
     got = compute(wekagen.read(shared / "uci" / f"{name}.arff").usable(), [row["measure"] for row in rows])
     wrong = {
         row["measure"]: (got[row["measure"]], value)

@@ -14,6 +14,7 @@ from threadpoolctl import ThreadpoolController
 
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
+from wekagen.measures._canonical import canonical
 from wekagen.measures._measure import Measure, Undefined
 from wekagen.measures._registry import Names, resolve
 from wekagen.measures._workspace import Workspace
@@ -133,13 +134,18 @@ def compute(
         raise InputError(f"seed must be a whole number, not {seed!r}.")
     if threads is not None:
         check_count("threads", threads, 1)
-    work = Workspace(data, (need for measure in chosen for need in measure.needs), int(seed), threads)
-    if work.classes < 2 or work.codes.min() < 0:
+    if np.count_nonzero(data.class_counts) < 2 or data.y.min() < 0:
         raise InputError("Measures need at least two classes, and a class for every row.")
     check_limits(chosen, data)
+    needs = {need for measure in chosen for need in measure.needs}
+    workspaces = {
+        as_saved: Workspace(data if as_saved else canonical(data), needs, int(seed), threads)
+        for as_saved in {measure.as_saved for measure in chosen}
+    }
     result = Measurements({}, class_name=data.class_attribute.name)
     with _ONE_BLAS_THREAD, np.errstate(all="ignore"):
         for measure in chosen:
+            work = workspaces[measure.as_saved]
             try:
                 result._values[measure.name] = _value(measure, measure.function(work))
             except Undefined as reason:
@@ -147,7 +153,8 @@ def compute(
                 result.undefined[measure.name] = str(reason)
             else:
                 if per_class and measure.by_class:
-                    _add_classes(result, measure, work, measure.by_class(work))
+                    values = dict(zip(work.labels, measure.by_class(work), strict=True))
+                    _add_classes(result, measure, {k: values[k] for k in data.classes if k in values})
     return result
 
 
@@ -160,12 +167,11 @@ def _value(measure: Measure, value: Any) -> float:
     return inside if abs(inside - value) < 1e-8 else float(value)  # only rounding is trimmed
 
 
-def _add_classes(result: Measurements, measure: Measure, work: Workspace, values: Any) -> None:
+def _add_classes(result: Measurements, measure: Measure, values: Mapping[str, float]) -> None:
     by_label = result.per_class[measure.name] = {}
-    for k in work.codes.argsort():
-        label = work.data.classes[work.codes[k]]
+    for label, value in values.items():
         try:
-            by_label[label] = _value(measure, values[k])
+            by_label[label] = _value(measure, value)
         except Undefined as reason:
             by_label[label] = None
             result.undefined[f"{measure.name}[{label}]"] = str(reason)

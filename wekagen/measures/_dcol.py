@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from wekagen.dataset import Floats, Ints
-from wekagen.measures._distance import Neighbours, as_columns, find_neighbours, nearest_classes, scan
+from wekagen.measures._distance import as_columns, nearest_classes, scan
 from wekagen.measures._measure import MATRIX, PAIRWISE, Limits, Measure, Undefined
 from wekagen.measures._overlap import fewest_inside, fisher_ratio, left_inside, overlap_ratios
 from wekagen.measures._prepare import centre, draw_two, fill, scale, typical
+from wekagen.measures._spanning import Neighbours, find_neighbours
 from wekagen.measures._svm import decide, fit_svm
 from wekagen.measures._workspace import Workspace, shared
 
@@ -147,7 +148,7 @@ def _t1(work: Workspace) -> float:
 
 
 def _classic(name: str, meaning: str, function: Callable[[Workspace], float], **details: Any) -> Measure:
-    return Measure(f"dcol.{name}", meaning, function, **details)
+    return Measure(f"dcol.{name}", meaning, function, as_saved=True, **details)
 
 
 MEASURES = (
@@ -201,7 +202,7 @@ MEASURES = (
     _classic(
         "N1",
         "share of rows on the class boundary, by Euclidean distance",
-        lambda work: _neighbours(work).on_border.mean(),
+        lambda work: _neighbours(work).tree.on_border(work.y).mean(),
         limits=PAIRWISE,
         score_of=("neighbour",),
     ),

@@ -4,17 +4,18 @@ Numbers lie in [0, 1] and nominal codes are whole, so ``min(|difference|, 1)`` s
 not divided by the number of attributes, which no measure can see.
 
 A distance is rounded to 32 significant bits. Distances that are equal on paper then tie, whatever the units
-and the order of the attributes, and ties go to the lowest row. The 21 bits so freed hold a row's index: such
+and the order of the attributes. The 21 bits so freed hold a row's index: such
 a *key*, read as an integer, orders rows by distance and then by index.
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
 from wekagen.dataset import Floats, Ints
 from wekagen.measures._kernel import kernel
+from wekagen.measures._prepare import scaled
 from wekagen.measures._workspace import Workspace
 
 Result = TypeVar("Result")
@@ -25,7 +26,6 @@ FAR = 0x7FF0 << 48  # the key of an infinite distance
 
 _TILE = 1024  # rows whose columns stay in the cache
 _BLOCK_CELLS = 2**17
-_WORK_PER_CALL = 2**30  # between chances to interrupt
 
 
 @kernel
@@ -114,93 +114,16 @@ def nearest_classes(work: Workspace, points: Floats, queries: Floats, squared: b
     return work.y[np.concatenate(found)]
 
 
-class Neighbours(NamedTuple):
-    """What one pass over all pairs tells about each row.
+def nearest_errors(work: Workspace, queries: Floats, labels: Ints, *, left_out: Ints | None = None) -> Floats:
+    """For each query, the share of its nearest rows that have another class than its label.
 
-    Attributes
-    ----------
-    to_friend, to_enemy
-        The distances to the nearest other row of its class (0 if it is alone) and of another class.
-    enemy
-        That nearest row of another class.
-    misjudged
-        Whether its nearest row is that enemy.
-    on_border
-        Whether an edge of the minimum spanning tree joins it to another class.
+    `left_out` names a row for each query that does not count.
     """
 
-    to_friend: Floats
-    to_enemy: Floats
-    enemy: Ints
-    misjudged: np.ndarray
-    on_border: np.ndarray
+    def visit(rows: slice, block: Floats) -> Floats:
+        if left_out is not None:
+            block[np.arange(len(block)), left_out[rows]] = np.inf
+        query, row = np.divmod(np.flatnonzero(block == block.min(axis=1, keepdims=True)), block.shape[1])
+        return np.bincount(query, work.y[row] != labels[rows][query]) / np.bincount(query)
 
-
-def find_neighbours(points: Floats, y: Ints, squared: bool) -> Neighbours:
-    """Grow Prim's tree from the first row, noting nearest friends and enemies on the way."""
-    n = len(y)
-    columns = as_columns(points)
-    state = np.full((5, n), FAR)
-    state[0], state[1] = np.arange(n), y
-    place, out = np.arange(n), np.empty(n)
-    step = max(1, _WORK_PER_CALL // columns.size)
-    chosen = 0
-    for left in range(n - 1, -1, -step):
-        chosen = _grow(
-            columns, state, place, chosen, left, max(left - step, -1), squared, out, out.view(np.int64)
-        )
-    link, friend, enemy = state[2:, place]
-    parent = link & INDEX  # the first row is its own
-    on_border = y != y[parent]
-    on_border[parent[on_border]] = True
-    to_friend = (np.where(friend == FAR, 0, friend) & LENGTH).view(np.float64)
-    to_enemy = (enemy & LENGTH).view(np.float64)
-    if squared:
-        to_friend, to_enemy = np.sqrt(to_friend), np.sqrt(to_enemy)
-    return Neighbours(to_friend, to_enemy, enemy & INDEX, enemy < friend, on_border)
-
-
-@kernel
-def _grow(
-    columns: Floats,
-    state: Ints,
-    place: Ints,
-    chosen: int,
-    start: int,
-    stop: int,
-    squared: bool,
-    out: Floats,
-    lengths: Ints,
-) -> int:
-    """Add rows to the tree, and return the next. Rows still outside are kept packed at the front.
-
-    `state` holds, for the row in each place, its index, its class and the keys of its link to the tree,
-    its friend and its enemy. `lengths` is `out` read as integers.
-    """
-    row, label, link, friend, enemy = state[0], state[1], state[2], state[3], state[4]
-    for left in range(start, stop, -1):
-        here = place[chosen]
-        place[row[left]] = here
-        place[chosen] = left
-        for j in range(len(columns)):
-            columns[j, here], columns[j, left] = columns[j, left], columns[j, here]
-        for j in range(len(state)):
-            state[j, here], state[j, left] = state[j, left], state[j, here]
-        distances_to(columns, columns, left, np.int64(0), left, squared, out)
-        own, own_friend, own_enemy, best = label[left], friend[left], enemy[left], FAR
-        for k in range(left):
-            key = lengths[k] | chosen
-            as_friend, as_enemy = (key, FAR) if label[k] == own else (FAR, key)
-            friend[k] = min(friend[k], as_friend)
-            enemy[k] = min(enemy[k], as_enemy)
-        for k in range(left):
-            key = lengths[k] | row[k]
-            own_friend = min(own_friend, key if label[k] == own else FAR)
-            own_enemy = min(own_enemy, FAR if label[k] == own else key)
-        for k in range(left):
-            old = link[k]
-            new = lengths[k] | chosen if lengths[k] < old & LENGTH else old
-            link[k] = new
-            best = min(best, new & LENGTH | row[k])
-        friend[left], enemy[left], chosen = own_friend, own_enemy, best & INDEX
-    return chosen
+    return np.concatenate(scan(work, as_columns(scaled(work)), as_columns(queries), False, visit))

@@ -85,7 +85,7 @@ def _forest(work: Workspace) -> Floats:
 def _linear(work: Workspace) -> Floats:
     """A vote of one SVM for each pair of classes, on the columns that Weka's SMO would make."""
     folds = _folds(work)
-    points = np.ones((work.rows, len(coding(work, True)[0]) + 1))  # the last column carries the bias
+    points = np.ones((work.rows, len(coding(work, True).source) + 1))  # the last column carries the bias
     points[:, :-1] = code(work, scaled(work), one_hot=True).T
     members, seed = work.members, int(work.random("linear").integers(2**62))
 

@@ -16,7 +16,7 @@ _COST = 1.0
 @shared
 def _planes(work: Workspace) -> list[Floats]:
     """For each pair of classes, the SVM of its standardised rows, as a plane in the scaled, coded columns."""
-    classes, is_number = coded(work, True), np.isnan(coding(work)[1])
+    classes, is_number = coded(work, is_scaled=True), np.isnan(coding(work, False).level)
 
     def fit(pair: tuple[int, int]) -> Floats:
         mean, deviations = centre(np.hstack([classes[k] for k in pair]))
@@ -35,17 +35,19 @@ def _planes(work: Workspace) -> list[Floats]:
 
 @shared
 def _mistakes(work: Workspace, on_interpolated: bool) -> Floats:
-    """Entry [0, a, b] counts the points of class a that the plane against b misses; [1, a, b] sums |f|."""
+    """Entry [0, a, b] counts the points of class a that the plane against b misses; [1, a, b] sums |f|.
+
+    A point on the plane counts as half a miss.
+    """
     if on_interpolated:
         classes = [code(work, interpolated(work)[rows]) for rows in work.members]
     else:
-        classes = coded(work, True)
+        classes = coded(work, is_scaled=True)
     totals = np.zeros((2, work.classes, work.classes))
     for (a, b), plane in zip(work.pairs, _planes(work), strict=True):
         for own, other in ((a, b), (b, a)):
-            values = decide(plane, classes[own])
-            wrong = values[(values > 0) != (own == b)]
-            totals[:, own, other] = len(wrong), np.abs(wrong).sum()
+            margins = decide(plane, classes[own]) * (1 if own == b else -1)
+            totals[:, own, other] = (1 - np.sign(margins)).sum() / 2, -margins[margins < 0].sum()
     return totals
 
 

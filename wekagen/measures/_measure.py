@@ -72,6 +72,8 @@ class Measure:
         ``"forest"``, ``"stump"``, ``"linear"``, ``"neighbour"`` or ``"bayes"``.
     balanced
         Whether it is a landmarker or contrast in balanced accuracy.
+    as_saved
+        Whether it sees the rows and labels in the order given, and not in their canonical order.
     """
 
     name: str
@@ -88,6 +90,7 @@ class Measure:
     role: Literal["complexity", "fact", "landmarker", "contrast"] = field(default="complexity", repr=False)
     score_of: tuple[str, ...] = field(default=(), repr=False)
     balanced: bool = field(default=False, repr=False)
+    as_saved: bool = field(default=False, repr=False)
 
     @property
     def range(self) -> str:
@@ -98,7 +101,7 @@ class Measure:
 
 
 def share_of_rows(name: str, meaning: str, marks: Callable[[Workspace], Any], **details: Any) -> Measure:
-    """The measure that is the share of rows that `marks` marks, in all and in each class."""
+    """The share of rows that `marks` marks, in all and in each class. A mark may be a chance."""
     return Measure(
         name,
         meaning,

@@ -1,6 +1,6 @@
 """The statistical, information and decision-tree meta-features of Filchenkov and Pendryak (2015).
 
-Nominal values count as their codes, missing cells are skipped, and information is in bits.
+Nominal values count as their canonical codes, missing cells are skipped, and information is in bits.
 """
 
 import math

@@ -1,15 +1,17 @@
 """Measures of who lies near whom, by the Gower distance: N1 to N4, T1 and LSC."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from wekagen.dataset import Floats, Ints
-from wekagen.measures._distance import Neighbours, as_columns, find_neighbours, nearest_classes, scan
+from wekagen.measures._border import border_chances
+from wekagen.measures._distance import as_columns, nearest_errors, scan
 from wekagen.measures._kernel import count_bits, kernel
 from wekagen.measures._measure import COVER, PAIRWISE, Measure, Undefined, share_of_rows
 from wekagen.measures._prepare import Mask, interpolated, scaled
+from wekagen.measures._spanning import Neighbours, find_neighbours
 from wekagen.measures._workspace import Workspace, shared
 
 Bits = NDArray[np.uint64]
@@ -122,15 +124,30 @@ def _n2_by_class(work: Workspace) -> Floats:
 
 
 @shared
-def _n4_errors(work: Workspace) -> Any:
-    return nearest_classes(work, scaled(work), interpolated(work), False) != work.y
+def _n1_chances(work: Workspace) -> Floats:
+    return border_chances(scaled(work), work.y, neighbours(work).tree)
+
+
+@shared
+def _n3_errors(work: Workspace) -> Floats:
+    near = neighbours(work)
+    errors = near.misjudged.astype(np.float64)
+    tied = np.flatnonzero((near.to_friend == near.to_enemy) & (work.counts[work.y] > 1))
+    if len(tied):
+        errors[tied] = nearest_errors(work, scaled(work)[tied], work.y[tied], left_out=tied)
+    return errors
+
+
+@shared
+def _n4_errors(work: Workspace) -> Floats:
+    return nearest_errors(work, interpolated(work), work.y)
 
 
 MEASURES = (
     share_of_rows(
         "N1",
         "share of rows on the class boundary (joined to another class in the minimum spanning tree)",
-        lambda work: neighbours(work).on_border,
+        _n1_chances,
         limits=PAIRWISE,
         score_of=("neighbour",),
     ),
@@ -144,7 +161,7 @@ MEASURES = (
     share_of_rows(
         "N3",
         "leave-one-out error of the nearest neighbour",
-        lambda work: neighbours(work).misjudged,
+        _n3_errors,
         limits=PAIRWISE,
         score_of=("neighbour",),
     ),

@@ -10,21 +10,17 @@ import numpy as np
 from wekagen.dataset import Floats
 from wekagen.measures._measure import CODED, CODED_PAIRS, MATRIX, Measure, Undefined
 from wekagen.measures._prepare import Mask, centre, coded
-from wekagen.measures._workspace import Workspace, shared
+from wekagen.measures._workspace import Workspace
 
 _RELATIVE_CUTOFF = 1e-12
 
 
-@shared
-def _centred(work: Workspace) -> list[tuple[Floats, Floats]]:
-    return [centre(columns) for columns in coded(work, True)]
-
-
 def _f1(work: Workspace) -> float:
-    means = np.array([mean for mean, _ in _centred(work)])
+    parts = [centre(columns) for columns in coded(work, is_scaled=True, one_hot=True)]
+    means = np.array([mean for mean, _ in parts])
     means -= means[0]
     between = work.counts @ (means - work.counts @ means / work.rows) ** 2
-    within = sum(np.einsum("ij,ij->i", deviations, deviations) for _, deviations in _centred(work))
+    within = sum(np.einsum("ij,ij->i", deviations, deviations) for _, deviations in parts)
     total = between + within
     if not total.any():
         raise Undefined("every attribute is constant")
@@ -56,7 +52,7 @@ def fisher_ratio(
 
 
 def _f1v(work: Workspace) -> float:
-    parts = _centred(work)
+    parts = [centre(columns) for columns in coded(work, is_scaled=True)]
     return 1 / (
         1 + np.mean([fisher_ratio(parts[a], parts[b], relative=_RELATIVE_CUTOFF) for a, b in work.pairs])
     )
@@ -106,7 +102,7 @@ def left_inside(classes: Sequence[Floats], *, lone_class_stays: bool) -> float:
 
 def _by_pairs(of_pair: Callable[[Sequence[Floats]], float]) -> Callable[[Workspace], float]:
     def mean(work: Workspace) -> float:
-        classes = coded(work, False)
+        classes = coded(work, is_scaled=False, one_hot=True)
         return float(np.mean([of_pair((classes[a], classes[b])) for a, b in work.pairs]))
 
     return mean

@@ -1,5 +1,7 @@
 """The forms of a data set that measures start from: filled, scaled, coded and interpolated."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -67,35 +69,46 @@ def scaled(work: Workspace) -> Floats:
     return scale(filled(work), work.data.nominal)
 
 
-@shared
-def coding(work: Workspace, one_hot: bool = False) -> tuple[Ints, Floats]:
-    """For each coded column, its attribute and the nominal code that it indicates (NaN for a number).
+class Coding(NamedTuple):
+    """For each coded column, its attribute and the nominal code that it indicates (NaN for a number)."""
 
-    The first nominal attribute has an indicator for each observed value. Later ones drop their first.
-    With `one_hot`, as in Weka, only an attribute with two values drops its first.
+    source: Ints
+    level: Floats
+
+
+@shared
+def coding(work: Workspace, one_hot: bool) -> Coding:
+    """The coded columns.
+
+    With `one_hot`, as in Weka, each observed value has an indicator, but two values share one. Otherwise, as
+    in ECoL, each nominal attribute but the first drops its first value.
     """
     levels = [np.array([np.nan])] * len(work.data.nominal)
     for position, j in enumerate(np.flatnonzero(work.data.nominal)):
         observed = np.unique(filled(work)[:, j])
         drops = len(observed) == 2 if one_hot else position > 0
         levels[j] = observed[int(drops) :]
-    return np.repeat(np.arange(len(levels)), [len(some) for some in levels]), np.concatenate(levels)
+    return Coding(np.repeat(np.arange(len(levels)), [len(some) for some in levels]), np.concatenate(levels))
 
 
 def code(work: Workspace, X: Floats, *, one_hot: bool = False) -> Floats:
     """The coded columns of `X`, of shape (columns, rows)."""
-    source, level = coding(work, True) if one_hot else coding(work)
+    source, level = coding(work, one_hot)
     columns = np.ascontiguousarray(X.T[source])
     indicators = ~np.isnan(level)
     columns[indicators] = columns[indicators] == level[indicators, None]
     return columns
 
 
-@shared
-def coded(work: Workspace, is_scaled: bool) -> list[Floats]:
+def coded(work: Workspace, *, is_scaled: bool, one_hot: bool = False) -> list[Floats]:
     """The coded columns of each class."""
+    return _coded(work, is_scaled, one_hot and bool(work.data.nominal.any()))
+
+
+@shared
+def _coded(work: Workspace, is_scaled: bool, one_hot: bool) -> list[Floats]:
     X = scaled(work) if is_scaled else filled(work)
-    return [code(work, X[rows]) for rows in work.members]
+    return [code(work, X[rows], one_hot=one_hot) for rows in work.members]
 
 
 def draw_two(random: np.random.Generator, rows: Ints, size: int) -> tuple[Ints, Ints]:

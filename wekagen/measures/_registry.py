@@ -21,7 +21,7 @@ def _of_minority(measure: Measure, by_class: Callable[[Workspace], Any]) -> Meas
         measure,
         name=f"{measure.name}.minority",
         meaning=f"{measure.name} of the smallest class alone",
-        function=lambda work: by_class(work)[work.counts.argmin()],
+        function=lambda work: by_class(work)[work.counts == work.counts.min()].mean(),
         by_class=None,
     )
 
@@ -131,7 +131,7 @@ def register_measure(
     def register(function: Function) -> Function:
         adapted = _adapt(name, function, low, high)
         described = meaning or (inspect.getdoc(function) or name).splitlines()[0].rstrip(".")
-        _registered[name.lower()] = Measure(name, described, adapted, low, high, harder)
+        _registered[name.lower()] = Measure(name, described, adapted, low, high, harder, as_saved=True)
         return function
 
     return register if function is None else register(function)

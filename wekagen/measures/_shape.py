@@ -13,13 +13,13 @@ _LIMITS = Limits(cells=MATRIX.cells, side=MATRIX.side)
 
 
 def _columns(work: Workspace) -> int:
-    return len(coding(work)[0])
+    return len(coding(work, False).source)
 
 
 @shared
 def _components(work: Workspace) -> int:
     """The principal components that explain 95% of the variance."""
-    columns = np.hstack(coded(work, False))
+    columns = np.hstack(coded(work, is_scaled=False))
     _, deviations = centre(
         np.ldexp(columns, -np.frexp(np.abs(columns).max())[1])
     )  # so that nothing overflows

@@ -11,7 +11,7 @@ from wekagen.measures._measure import Undefined
 _MAX_STEPS = 300
 _GAP = 1e-9
 _TO_BOUNDARY = 0.99
-_ON_PLANE = 1e-6
+_ON_PLANE = 1e-4  # the error that `_GAP` leaves in a decision value where the optimum is degenerate
 
 
 def fit_svm(columns: Floats, signs: Floats, cost: float) -> Floats:

@@ -39,8 +39,8 @@ class Workspace:
     y, counts
         The classes that have rows, numbered in order of first appearance, so that no result depends on
         what they are called or on how they are declared.
-    codes
-        The position of each of those classes in ``data.classes``.
+    labels
+        What those classes are called.
     needs
         The optional parts of shared steps that the requested measures use.
     """
@@ -56,7 +56,7 @@ class Workspace:
         order = first.argsort()
         self.y: Ints = order.argsort()[inverse]
         self.counts: Ints = np.bincount(self.y)
-        self.codes: Ints = codes[order]
+        self.labels = [data.classes[code] for code in codes[order]]
         self.classes = len(codes)
 
     @property

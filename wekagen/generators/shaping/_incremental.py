@@ -4,8 +4,8 @@
 the point last tried. One lift serves any number of tries, each of which costs one pass over the rows.
 Nothing of size rows x rows is stored.
 
-The values equal those of `compute`, with two exceptions. Where distances tie, the spanning tree may be
-another of the same length, until `respan` grows it afresh. And a missing cell keeps its first fill.
+The values equal those of `compute`, with two exceptions. Where distances tie, N1 is that of one
+spanning tree and not the mean over many. And a missing cell keeps its first fill.
 """
 
 from typing import NamedTuple
@@ -38,10 +38,14 @@ class Walk(NamedTuple):
 
 
 class Near(NamedTuple):
-    """Each row's nearest friend (first line) and enemy (second line); infinity and -1 if it has none."""
+    """Each row's nearest friend (first line) and enemy (second line); infinity and -1 if it has none.
+
+    `ties` counts the rows at that distance.
+    """
 
     distance: Floats
     row: Ints
+    ties: Ints
 
 
 class Moments(NamedTuple):
@@ -49,7 +53,6 @@ class Moments(NamedTuple):
 
     first: Ints
     nominal: Mask
-    counted: Mask
     counts: Ints
     sums: Floats
     squares: Floats
@@ -85,9 +88,9 @@ def track(data: Dataset) -> State:
         y,
         _moments(points, data.nominal, y),
         Tree(np.empty(2 * n - 2, np.int64), np.empty(n - 1)),
-        Near(np.empty((2, n)), np.empty((2, n), np.int64)),
+        Near(np.empty((2, n)), np.empty((2, n), np.int64), np.empty((2, n), np.int64)),
         Walk(np.empty(n, np.int64), np.empty(n, np.int64), np.empty(n)),
-        Near(np.empty((2, n)), np.empty((2, n), np.int64)),
+        Near(np.empty((2, n)), np.empty((2, n), np.int64), np.empty((2, n), np.int64)),
         np.zeros((len(columns), 1)),
         np.empty(n),
         Tree(np.empty(2 * n - 2, np.int64), np.empty(n - 1)),
@@ -104,12 +107,8 @@ def _moments(points: Floats, nominal: Mask, y: Ints) -> Moments:
     amounts = np.where(nominal, 1.0, points)
     counts, size = np.bincount(y), widths.sum()
     sums = np.bincount((y[:, None] * size + slots).ravel(), amounts.ravel(), len(counts) * size)
-    counted = np.ones(size, bool)
-    counted[slots.min(axis=0)[np.flatnonzero(nominal)[1:]]] = False  # as the measures code nominal values
     squares = np.bincount(slots.ravel(), amounts.ravel() ** 2, size)
-    return Moments(
-        first, nominal, counted, counts, sums.reshape(-1, size).astype(float), squares.astype(float)
-    )
+    return Moments(first, nominal, counts, sums.reshape(-1, size).astype(float), squares.astype(float))
 
 
 @kernel
@@ -120,13 +119,14 @@ def _reach(columns: Floats, source: Floats, i: int, out: Floats) -> None:
 @kernel
 def _find_near(y: Ints, i: int, absent: int, reach: Floats, near: Near) -> None:
     """Row `i`'s neighbours from its distances, not counting the row `absent`."""
-    distance, row = near
+    distance, row, ties = near
     for side in range(2):
         distance[side, i], row[side, i] = np.inf, -1
     for j in range(len(y)):
         side = int(y[j] != y[i])
         if reach[j] < distance[side, i] and j != i and j != absent:
-            distance[side, i], row[side, i] = reach[j], j
+            distance[side, i], row[side, i], ties[side, i] = reach[j], j, 0
+        ties[side, i] += reach[j] == distance[side, i] and j != i and j != absent
 
 
 @kernel
@@ -144,7 +144,7 @@ def border_share(y: Ints, tree: Tree) -> float:
 
 @kernel
 def respan(state: State) -> float:
-    """Grow Prim's tree from the first row, as the measures do, and find all neighbours. Returns N1."""
+    """Grow Prim's tree from the first row, and find all neighbours. Returns N1."""
     columns, y, tree, near, reach = state.columns, state.y, state.tree, state.near, state.reach
     link, to = np.empty(len(y)), np.empty(len(y), np.int64)  # a row inside the tree has link -1
     for i in range(len(y)):
@@ -213,10 +213,15 @@ def lift(state: State, v: int) -> bool:
     shortest, pair = np.empty(pieces * pieces), np.empty(pieces * pieces, np.int64)
     for cell in range(len(shortest)):
         shortest[cell] = np.inf
+    from_v = np.empty(n)
+    _reach(columns, columns, v, from_v)
     for i in range(n):
         for side in range(2):
+            state.near_others.ties[side, i] = state.near.ties[side, i]
             state.near_others.distance[side, i] = state.near.distance[side, i]
             state.near_others.row[side, i] = state.near.row[side, i]
+        side = int(y[i] != y[v])
+        state.near_others.ties[side, i] -= from_v[i] == state.near.distance[side, i]
         orphan = state.near.row[0, i] == v or state.near.row[1, i] == v
         if i != v and (orphan or piece[i] != largest):
             _reach(columns, columns, i, reach)
@@ -285,7 +290,7 @@ def _f1(moments: Moments, rows: int) -> float:
             total += moments.sums[k, slot]
             within -= moments.sums[k, slot] * moments.sums[k, slot] / moments.counts[k]
         spread = moments.squares[slot] - total * total / rows
-        if moments.counted[slot] and spread > 1e-9 and within / spread < best:
+        if spread > 1e-9 and within / spread < best:
             best = within / spread
     return best
 
@@ -293,11 +298,15 @@ def _f1(moments: Moments, rows: int) -> float:
 @kernel
 def _near_with(state: State, v: int, near: Near) -> None:
     """Set `near` to the neighbours with `v` at the point last tried."""
-    y, reach, (distance, row) = state.y, state.reach, state.near_others
+    y, reach, (distance, row, ties) = state.y, state.reach, state.near_others
     for i in range(len(y)):
         for side in range(2):
             near.distance[side, i], near.row[side, i] = distance[side, i], row[side, i]
+            near.ties[side, i] = ties[side, i]
         side = int(y[i] != y[v])
+        near.ties[side, i] = (
+            1 if reach[i] < distance[side, i] else ties[side, i] + (reach[i] == distance[side, i])
+        )
         if reach[i] < distance[side, i] or (reach[i] == distance[side, i] and v < row[side, i]):
             near.distance[side, i], near.row[side, i] = reach[i], v
     _find_near(y, v, v, reach, near)
@@ -309,15 +318,17 @@ def try_at(state: State, v: int) -> float:
     n = len(state.y)
     _reach(state.columns, state.point, np.int64(0), state.reach)
     _insert(state.others, v, state.reach, state.trial)
-    near = Near(np.empty((2, n)), np.empty((2, n), np.int64))
+    near = Near(np.empty((2, n)), np.empty((2, n), np.int64), np.empty((2, n), np.int64))
     _near_with(state, v, near)
     friends = enemies = 0.0
-    misjudged = 0
+    misjudged = 0.0
     for i in range(n):
         friend, enemy = near.distance[0, i], near.distance[1, i]
         friends += friend if friend < np.inf else 0.0
         enemies += enemy
-        misjudged += (enemy < friend) | ((enemy == friend) & (near.row[1, i] < near.row[0, i]))
+        misjudged += (
+            near.ties[1, i] / (near.ties[0, i] + near.ties[1, i]) if enemy == friend else enemy < friend
+        )
     _exchange(state, v, 1.0)
     state.values[0] = _f1(state.moments, n)
     _exchange(state, v, -1.0)

@@ -11,19 +11,18 @@ from wekagen.dataset import Attribute, Dataset, Floats, Ints
 from wekagen.generators.shaping._incremental import (
     Mask,
     State,
-    border_share,
     lift,
     respan,
     settle,
     track,
     try_at,
 )
-from wekagen.measures import gower_matrix, kernel
+from wekagen.measures import compute, gower_matrix, kernel
 
 TRIES = 8  # points tried for each lifted row
 
 _DRAWS = 4  # random numbers for each try, besides one for each attribute
-_ROWS_PER_TRY = 16  # a fresh tree counts as one try for this many rows
+_LIFTS_PER_CHECK = 8
 _FINE_STEPS = 1024
 _FEW_VALUES = 20
 _MAX_DECIMALS = 12
@@ -70,7 +69,6 @@ class Mover:
     def __init__(self, data: Dataset, gap: float, edit_share: float) -> None:
         self._source = data
         self.state = track(data)
-        self._ties_matter = False
         allowed = [
             _allowed(column, attribute) for column, attribute in zip(data.X.T, data.features, strict=True)
         ]
@@ -103,14 +101,22 @@ class Mover:
         if len(edited) > 0.9 * self.room.most_edited:  # few other rows can move now
             rows = np.where(rng.random(lifts) < 0.8, rng.choice(edited, lifts), rows)
         draws = rng.random((lifts * TRIES, _DRAWS + len(self.room.starts) - 1))
-        tree, follows_n1 = self.state.tree, bool(toll and aim.weights[1])
-        verify = follows_n1 and self._ties_matter
-        reached = _anneal(self.state, self.room, aim, rows, draws, heat / n, toll / n, verify)
-        if follows_n1 and not verify and (reached or len(np.unique(tree.lengths)) < n - 1):
-            # Left alone, the search would exploit ties to reach an N1 that only its own tree has.
-            self._ties_matter = border_share(self.state.y, tree) != respan(self.state)
-            return reached and not self._ties_matter
-        return reached
+        if not (toll and aim.weights[1]):
+            return _anneal(self.state, self.room, aim, rows, draws, heat / n, toll / n)
+        # Where distances tie, N1 is a mean over trees, and the search follows one: correct for the gap.
+        gap, done = self._n1_gap(), 0
+        while done < lifts:
+            some = slice(done, done + _LIFTS_PER_CHECK if gap else lifts)
+            shifted = aim._replace(goals=aim.goals - np.eye(len(aim.goals))[1] * gap)
+            tries = draws[some.start * TRIES : some.stop * TRIES]
+            reached = _anneal(self.state, self.room, shifted, rows[some], tries, heat / n, toll / n)
+            before, gap, done = gap, self._n1_gap(), some.stop
+            if reached and abs(gap - before) < 1e-9:
+                return True
+        return False
+
+    def _n1_gap(self) -> float:
+        return (compute(self.dataset(), "N1", threads=1)["N1"] or 0.0) - respan(self.state)
 
     def copy(self) -> Self:
         twin = copy.copy(self)
@@ -213,12 +219,8 @@ def _copy_point(source: Floats, i: int, out: Floats) -> None:
 
 
 @kernel
-def _anneal(
-    state: State, room: Room, aim: Aim, rows: Ints, draws: Floats, heat: float, toll: float, verify: bool
-) -> bool:
-    """With `verify`, a move stands only if N1 of a fresh tree agrees; that is paid for in tries."""
-    edited, loss, spent, only = 0, -1.0, 0, np.int64(0)
-    before = np.empty((len(state.columns), 1))
+def _anneal(state: State, room: Room, aim: Aim, rows: Ints, draws: Floats, heat: float, toll: float) -> bool:
+    edited, loss = 0, -1.0
     for flag in room.edited:
         edited += flag
     for step in range(len(rows)):
@@ -228,12 +230,10 @@ def _anneal(
         if loss < 0:
             _copy_point(state.columns, v, state.point)
             try_at(state, v)
-            if verify:
-                state.values[1] = respan(state)
             loss = _loss(state.values, aim)
         for t in range(step * TRIES, (step + 1) * TRIES):
-            if (loss == 0 and toll > 0) or t + spent >= len(draws):
-                return loss == 0
+            if loss == 0 and toll > 0:
+                return True
             _propose(state, room, v, draws, t)
             away = False
             for j in range(len(state.columns)):
@@ -243,16 +243,7 @@ def _anneal(
             bar = loss - heat * np.log(1 - draws[t, 3]) - toll * (int(away) - int(room.edited[v]))
             if _loss(state.values, aim) > bar:
                 continue
-            _copy_point(state.columns, v, before)
             settle(state, v)
-            if verify:
-                spent += len(state.y) // _ROWS_PER_TRY
-                state.values[1] = respan(state)
-                if _loss(state.values, aim) > bar:
-                    _copy_point(before, only, state.point)
-                    try_at(state, v)
-                    settle(state, v)
-                    continue
             edited += int(away) - int(room.edited[v])
             loss, room.edited[v] = _loss(state.values, aim), away
     return loss == 0
