@@ -14,6 +14,7 @@ from wekagen import InputError
 from wekagen.cli import cli
 from wekagen.generators import FAMILIES, Family, Grid, Recipe, make, random_recipe, shape
 from wekagen.generators.families._family import Labelled
+from wekagen.generators.treatments import choose_treatments, treat
 
 
 @pytest.fixture(autouse=True)
@@ -32,6 +33,7 @@ def invoke(line):
     [
         "--family spiral --noise 0.1 --seed 7",
         "--from 'my data.arff' --noise 0.1 --rows 120",
+        "--from 'my data.arff' --rows 120 --treatment irrelevant=0.5 --seed 3",
         "--target N1=0.2 --rows 150 --overlap 0.5",
         "--target N1=0.2 --from 'my data.arff' --missing 0.05",
         "--like 'my data.arff' --measures F1,N1",
@@ -70,6 +72,36 @@ def test_a_new_family_takes_one_definition(monkeypatch):
     assert random_recipe(np.random.default_rng(1)).family == "halves"
     data = wekagen.generate(family="halves", rows=100)
     assert (data.X.shape, wekagen.measure(data, measures="N3")["N3"]) == ((100, 3), 0)
+
+
+@pytest.mark.parametrize("name", [treatment.name for treatment in choose_treatments()])
+def test_a_treated_file_holds_what_the_treatment_gives(name):
+    source = wekagen.read("my data.arff")
+    assert invoke(f"generate --from 'my data.arff' --treatment {name}=0.8 --seed 4 -o x.arff").exit_code == 0
+    written = wekagen.read("x.arff")
+    assert written.digest == treat(source, f"{name}=0.8", seed=4).digest != source.digest
+    assert (written.provenance["method"], written.provenance["parent"]) == ("treated", source.digest)
+    assert not written.provenance.keys() & {"settings", "roles", "noisy_rows"}
+
+
+def test_a_second_treatment_is_not_dropped_in_silence():
+    assert (
+        invoke("generate --from 'my data.arff' --treatment skew --treatment missing -o x.arff").exit_code == 2
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "warns"),
+    [
+        ({"noise": 0.1}, True),
+        ({"source": "my data.arff", "treatment": "label-noise=0.5"}, True),
+        ({"noise": 0}, False),
+        ({"source": "my data.arff", "treatment": "attribute-noise"}, False),
+    ],
+)
+def test_wrong_labels_point_to_stress(options, warns, caplog):
+    wekagen.generate(**options)
+    assert ("wekagen stress" in caplog.text) == warns
 
 
 def test_a_miss_exits_with_3_and_still_writes(run):
@@ -123,6 +155,11 @@ def test_size_and_balance_turn_only_for_measures_of_them():
         ({"target": "N1=0.2", "tune": "overlapp"}, "Did you mean overlap"),
         ({"target": "N1=0.2", "method": "select", "source": "my data.arff", "rows": 900}, "rows must be"),
         ({"source": "my data.arff", "irrelevant": 0.5}, "synthetic"),
+        ({"treatment": "skew"}, "Name one with --from"),
+        ({"source": "my data.arff", "treatment": "skew", "target": "N1=0.2"}, "does not go with --treatment"),
+        ({"source": "my data.arff", "treatment": "skwe"}, "Did you mean skew"),
+        ({"source": "my data.arff", "treatment": "skew=2"}, "from 0 to 1"),
+        ({"source": "my data.arff", "treatment": ["skew", "missing"]}, "Name one treatment"),
         ({"source": "nowhere.arff"}, "No such file"),
         ({"N1": 0.3}, r"write target=\{'N1': 0.3\}"),
         ({"row": 10}, "Did you mean rows"),

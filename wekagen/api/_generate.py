@@ -15,6 +15,7 @@ def generate(
     *,
     like: Any = None,
     source: Any = None,
+    treatment: str | None = None,
     method: str | None = None,
     output: PathLike | None = None,
     force: bool = False,
@@ -44,6 +45,9 @@ def generate(
         Instead of a target: take the size, column types, class balance and `measures` of this data.
     source : path, Dataset, DataFrame or (X, y), optional
         Real data to start from (``--from``). For "evolve", a folder or a list is the first population.
+    treatment : str, optional
+        Instead of a target: apply one of the treatments of `stress` to all the rows of `source`, as
+        ``"skew"`` or, with a level from 0 to 1, ``"skew=0.5"``.
     method : {"shape", "select", "evolve"}, default "shape"
         Tune the distribution and move rows; keep a subset of the rows; or breed whole data sets.
     output : path, optional
@@ -65,7 +69,8 @@ def generate(
         For "evolve".
     **options
         The fields of `wekagen.generators.Recipe`: family, rows, attributes, classes, minority, noise,
-        missing, nominal, irrelevant, distribution and others. What you set is held exactly.
+        missing, nominal, irrelevant, distribution and others. What you set is held exactly. `noise` also
+        changes the labels that a later cross-validation tests on; `stress` changes training labels only.
 
     Returns
     -------
@@ -85,6 +90,7 @@ def generate(
         like=like,
         source=source,
         reading=Reading(class_name, encoding, columns),
+        treatment=treatment,
         measures=measures,
         method=method,
         evaluations=evaluations,

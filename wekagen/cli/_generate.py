@@ -16,7 +16,12 @@ _META_PARAMETERS: dict[str, tuple[type, str, str]] = {
     "attributes": (int, "N", "Attributes besides the class (10; 2 for a pattern in a plane)."),
     "classes": (int, "N", "Classes (2)."),
     "minority": (float, "P", "The smallest class's share (balanced)."),
-    "noise": (float, "P", "Share of rows with a wrong label (0)."),
+    "noise": (
+        float,
+        "P",
+        "Share of rows with a wrong label (0). It also changes the labels that a later cross-validation tests "
+        "on; `wekagen stress` changes training labels only.",
+    ),
     "missing": (float, "P", "Share of cells that are missing (0)."),
     "nominal": (float, "P", "Share of attributes that are nominal (0)."),
     "levels": (int, "N", "Quantile bins of each nominal attribute (2 to 6, uneven)."),
@@ -105,6 +110,12 @@ def search_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option(
     "--like", metavar="FILE", help="Copy the shape and complexity of this file, but none of its rows."
 )
+@click.option(
+    "--treatment",
+    multiple=True,
+    metavar="NAME[=LEVEL]",
+    help="Apply one treatment of `wekagen stress` to all the rows of --from, at a level from 0 to 1 (1).",
+)
 @click.option("--measures", metavar="NAME,...", help="What --like copies (F1,L2,N1,N2,N3).")
 @click.option(
     "--method",
@@ -117,17 +128,20 @@ def search_options(command: Callable[..., None]) -> Callable[..., None]:
 @click.option("--anti-learning", is_flag=True, help="Allow data on which neighbours do worse than chance.")
 @click.option("--setting", metavar="focused|paper", help="The genetic search of evolve (focused).")
 @search_options
-def generate(target: tuple[str, ...], output_format: str, **options: Any) -> None:
+def generate(target: tuple[str, ...], treatment: tuple[str, ...], output_format: str, **options: Any) -> None:
     """Make a data set to order, with or without a complexity target.
 
     The file's header says how to make it again. If a target is missed, the closest data set is still
     written and the exit status is 3.
     """
+    if len(treatment) > 1:
+        raise click.UsageError("Give one --treatment. For another, run the command on its output.")
+    options["treatment"] = treatment[0] if treatment else None
     data = wekagen.generate(",".join(target) if target else None, **options)
     found = data.provenance
     head = {"file": options["output"], "rows": len(data), "attributes": len(data.features)}
     head |= {"class": data.class_attribute.name, "seed": options["seed"]}
-    keys = ("family", "method", "command", "target", "achieved", "drift", "missed", "flags")
+    keys = ("family", "method", "treatment", "command", "target", "achieved", "drift", "missed", "flags")
     rows = [
         {"measure": name, "target": goal, "achieved": found["achieved"][name], "drift": found["drift"][name]}
         | {"hit": "no" if name in found["missed"] else None if isinstance(goal, str) else "yes"}

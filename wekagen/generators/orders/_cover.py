@@ -13,7 +13,7 @@ from wekagen.files import csv_text, write_file
 from wekagen.generators._lineage import command, noted
 from wekagen.generators.covering import Budget, Cell, Coverage, Grid, cover_by_emogen, cover_by_map
 from wekagen.generators.families import FAMILIES
-from wekagen.generators.orders._options import check_method, recipe_options
+from wekagen.generators.orders._options import check_method, recipe_options, warn_of_noise
 from wekagen.generators.orders._start import Originals, pool_to_select_from, start_from
 from wekagen.generators.orders._write import written
 from wekagen.generators.search import Generated, Values
@@ -126,6 +126,8 @@ class CoverOrder:
         covered = Covered(grid, cells, [marker for marker in markers if grid.cell(marker.values) is not None])
         if self.folder is not None:
             _finish_folder(self.folder, covered)
+        if self.options.get("noise"):
+            warn_of_noise()
         return covered
 
     def _beginnings(self, originals: Originals) -> list[_Beginning]:

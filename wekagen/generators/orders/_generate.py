@@ -2,22 +2,23 @@
 
 import logging
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from wekagen import io
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError
 from wekagen.files import PathLike, check_output
-from wekagen.generators._lineage import command, noted
+from wekagen.generators._lineage import command, named, noted
 from wekagen.generators.evolution import evolve
 from wekagen.generators.families import options_like
-from wekagen.generators.orders._options import check_method, recipe_options, refuse
+from wekagen.generators.orders._options import check_method, recipe_options, refuse, warn_of_noise
 from wekagen.generators.orders._start import Originals, plain_data, pool_to_select_from, start_from
 from wekagen.generators.orders._write import written
 from wekagen.generators.search import Generated, Target, TargetLike
 from wekagen.generators.selection import select
 from wekagen.generators.shaping import free_knobs, shape
+from wekagen.generators.treatments import treat
 from wekagen.measures import Names, compute
 
 _LIKE_MEASURES = ("F1", "L2", "N1", "N2", "N3")
@@ -40,6 +41,7 @@ class GenerateOrder:
     like: Any
     source: Any
     reading: io.Reading
+    treatment: str | None
     measures: Names | None
     method: str | None
     evaluations: int | None
@@ -66,6 +68,15 @@ class GenerateOrder:
             refuse({"measures": self.measures}, "needs --like")
         elif self.target is not None:
             raise InputError("--like sets the target itself. Give either --target or --like.")
+        if self.treatment is not None:
+            if not isinstance(self.treatment, str):
+                raise InputError(f"Name one treatment, such as skew or skew=0.5, not {self.treatment!r}.")
+            if self.source is None:
+                raise InputError("--treatment changes a data set. Name one with --from (source=).")
+            refuse(
+                {"target": self.target, "like": self.like},
+                "does not go with --treatment, which would undo it",
+            )
         check_method(self.method or "shape", _OPTIONS_OF_METHOD, self)
         self._target = None if self.target is None else Target.of(self.target, self.tolerance)
         if self.output is not None:
@@ -87,9 +98,12 @@ class GenerateOrder:
             target = self._target_like(models[0])
             if not originals.datasets:
                 options = self._options_like(models[0]) | options
-        if target is None:
-            return self._without_search(originals)
+        data = self._plain(originals) if target is None else self._aimed(originals, target, options)
+        if options.get("noise") or data.provenance.get("treatment", "").startswith("label-noise"):
+            warn_of_noise()
+        return data
 
+    def _aimed(self, originals: Originals, target: Target, options: dict[str, Any]) -> Dataset:
         for contradiction in target.contradictions():
             log.warning("%s Looking for the closest data set.", contradiction)
         result = self._search(originals, target, options)
@@ -100,11 +114,17 @@ class GenerateOrder:
                 log.warning("%s", warning)
         return result.data
 
-    def _without_search(self, originals: Originals) -> Dataset:
+    def _plain(self, originals: Originals) -> Dataset:
         data = plain_data(originals.first, self.options, self.seed)
+        if self.treatment is not None:
+            # Records of single rows, such as `noisy_rows`, do not outlast a treatment.
+            lineage = {key: data.provenance[key] for key in ("family", "parent", "ancestors")}
+            notes = lineage | {"treatment": self.treatment.strip().lower()}
+            data = named(replace(treat(data, self.treatment, self.seed), provenance=notes), self.seed)
         if originals.datasets:
-            again = command({**originals.options, **self.options, "seed": self.seed})
-            data = noted(data, {"method": "derived", "command": again})
+            options = {**originals.options, **self.options, "treatment": self.treatment, "seed": self.seed}
+            method = "derived" if self.treatment is None else "treated"
+            data = noted(data, {"method": method, "command": command(options)})
         if self.output is not None:
             io.write(data, self.output, force=self.force)
         return data

@@ -1,5 +1,6 @@
 """Checks on the options of an order. One that would be ignored is refused, since that would mislead."""
 
+import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import fields
 from typing import Any
@@ -9,6 +10,8 @@ import numpy as np
 from wekagen.errors import InputError, unknown
 from wekagen.generators.families import Recipe
 from wekagen.measures import resolve
+
+log = logging.getLogger("wekagen")
 
 
 def recipe_options(options: Mapping[str, Any], *, measure_hint: str) -> dict[str, Any]:
@@ -45,3 +48,10 @@ def check_method(method: str, methods: Mapping[str, Iterable[str]], order: objec
     for other, names in methods.items():
         if other != method:
             refuse({name: getattr(order, name) for name in names}, f"belongs to --method {other}")
+
+
+def warn_of_noise() -> None:
+    log.warning(
+        "The noise also changes the labels that a later cross-validation tests on, so scores fall even "
+        "for a classifier that resists it. To add noise to training labels only, use `wekagen stress`."
+    )
