@@ -3,52 +3,58 @@
 Targets are the measures of real data sets. The generated sets are balanced, start from the default family
 and know nothing else about the real ones.
 
-    python scripts/benchmark_generators.py [--quick] [--only three ten large halves cover] [--data FOLDER]
+    python scripts/benchmark_generators.py [--quick] [--only PART...] [--data FOLDER]
 
-The full run takes about ten minutes, most of it the ten targets and the three covers.
+`--only three four ten` takes about a minute and a half, and the three covers most of the rest.
 """
 
-import argparse
 import logging
-import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from tabulate import tabulate
+import timing
 
 import wekagen
 from wekagen.io import load_each
 
 THREE = ["F1", "N1", "N3"]
+FOUR = ["F1", "F3", "N3", "L2"]
 TEN = ["F1", "F3", "F4", "L2", "N1", "N3", "N4", "T1", "ClsCoef", "Hubs"]
-PARTS = ["three", "ten", "large", "halves", "cover"]
+PARTS = ["three", "four", "ten", "large", "halves", "cover"]
 
 
-def timed(call, *arguments, **options):
-    started = time.perf_counter()
-    return call(*arguments, progress=False, **options), time.perf_counter() - started
-
-
-def hit_targets(label, real, names, **options):
-    """A row of the table: errors are means over the measures of one target."""
-    errors, seconds, drifts = [], [], []
+def hit_targets(real, measures_by_label, rows):
+    """A row of the table for each label, whose runs take turns. An error is the mean miss of a run."""
+    runs = {label: [] for label in measures_by_label}
     for seed, data in enumerate(real, 1):
-        target = dict(wekagen.measure(data, measures=names))
-        made, took = timed(wekagen.generate, target, seed=seed, attributes=20, **options)
-        achieved = wekagen.measure(made, measures=names)
-        errors.append(np.mean([abs(achieved[name] - target[name]) for name in names]))
-        drifts.append(abs(made.provenance["drift"]["N1"]))
-        seconds.append(took)
-    return {
-        "Targets": label,
-        "Runs": len(real),
-        "Median error": np.median(errors),
-        "Mean error": np.mean(errors),
-        "Worst": max(errors),
-        "Mean N1 drift": np.mean(drifts),
-        "Median s": round(float(np.median(seconds)), 2),
-        "Longest s": round(max(seconds), 2),
-    }
+        calls = {}
+        for label, names in measures_by_label.items():
+            target = dict(wekagen.measure(data, measures=names))
+            calls[label] = partial(
+                wekagen.generate, target, seed=seed, rows=rows, attributes=20, progress=False
+            )
+        for label, run in timing.side_by_side(calls).items():
+            runs[label].append(run)
+    for label, timings in runs.items():
+        errors, drifts = [], []
+        for run in timings:
+            target = run.result.provenance["target"]
+            achieved = wekagen.measure(run.result, measures=list(target))
+            errors.append(np.mean([abs(achieved[name] - target[name]) for name in target]))
+            drifts.append(abs(run.result.provenance["drift"]["N3"]))
+        seconds = [run.seconds for run in timings]
+        yield {
+            "Targets": f"{label} at {rows:,} x 20",
+            "Runs": len(real),
+            "Median error": np.median(errors),
+            "Mean error": np.mean(errors),
+            "Worst": max(errors),
+            "Mean N3 drift": np.mean(drifts),
+            "Median s": np.median(seconds),
+            "Mean s": np.mean(seconds),
+            "Longest s": max(seconds),
+        }
 
 
 def on_halves(diabetes, seeds):
@@ -66,8 +72,8 @@ def on_halves(diabetes, seeds):
 
 def covers(diabetes, evaluations):
     def row(label, **options):
-        result, took = timed(wekagen.cover, "N1,N2", **options)
-        summary = result.summary
+        run = timing.time_call(partial(wekagen.cover, "N1,N2", progress=False, **options))
+        summary = run.result.summary
         counts = {
             flag: summary["flags"].get(flag, 0) for flag in ("drift", "anti-learning", "near-duplicates")
         }
@@ -76,23 +82,17 @@ def covers(diabetes, evaluations):
             "Cells of 400": summary["filled"],
             "Unflagged": summary["unflagged"],
         }
-        return head | counts | {"Seconds": round(took, 1)}
+        return head | counts | {"Seconds": run.seconds}
 
     yield row("map, families", evaluations=evaluations)
-    yield (ours := row("map, diabetes", source=diabetes, evaluations=evaluations))
+    ours = row("map, diabetes", source=diabetes, evaluations=evaluations)
+    yield ours
     yield row("emogen, diabetes, same time", source=diabetes, method="emogen", seconds=ours["Seconds"])
 
 
-def show(rows):
-    if rows := list(rows):
-        print(tabulate(rows, "keys", "github", floatfmt=".3g"), end="\n\n", flush=True)
-
-
 def main():
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = timing.options_parser(__doc__, PARTS, quick="few targets and small budgets")
     parser.add_argument("--data", type=Path, default=Path(__file__).parents[2] / "shared/data")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--quick", action="store_true", help="few targets and small budgets")
     options = parser.parse_args()
     quick, diabetes = options.quick, options.data / "uci" / "diabetes.arff"
     if not diabetes.exists():
@@ -101,19 +101,21 @@ def main():
     real = [data for _, data in load_each([options.data / "uci", options.data / "imbalanced"])][:30]
     wekagen.generate(dict.fromkeys(TEN, 0.3), rows=100, evaluations=30, progress=False)  # compile and import
 
-    runs = {
-        "three": ("F1, N1, N3 at 350 x 20", real[:: 6 if quick else 1], THREE, {"rows": 350}),
-        "ten": ("Ten measures at 350 x 20", real[:: 30 if quick else 3], TEN, {"rows": 350}),
-        "large": ("F1, N1, N3 at 5,000 x 20", [wekagen.read(diabetes)], THREE, {"rows": 5000}),
-    }
-    if quick:
-        runs["ten"][3]["evaluations"] = 300
-        del runs["large"]
-    show(hit_targets(*run[:3], **run[3]) for part, run in runs.items() if part in options.only)
+    table, few = [], {}
+    if "three" in options.only:
+        few["F1, N1, N3"] = THREE
+    if "four" in options.only:
+        few["F1, F3, N3, L2"] = FOUR
+    table += hit_targets(real[:: 6 if quick else 1], few, 350)
+    if "ten" in options.only:
+        table += hit_targets(real[:: 30 if quick else 3], {"Ten measures": TEN}, 350)
+    if "large" in options.only and not quick:
+        table += hit_targets([wekagen.read(diabetes)], {"F1, N1, N3": THREE}, 5000)
+    timing.print_table(table)
     if "halves" in options.only:
-        show(on_halves(diabetes, range(1, 2 if quick else 6)))
+        timing.print_table(on_halves(diabetes, range(1, 2 if quick else 6)))
     if "cover" in options.only:
-        show(covers(diabetes, 400 if quick else None))
+        timing.print_table(covers(diabetes, 400 if quick else None))
 
 
 if __name__ == "__main__":

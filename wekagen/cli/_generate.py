@@ -19,8 +19,8 @@ _META_PARAMETERS: dict[str, tuple[type, str, str]] = {
     "noise": (
         float,
         "P",
-        "Share of rows with a wrong label (0). It also changes the labels that a later cross-validation tests "
-        "on; `wekagen stress` changes training labels only.",
+        "Share of rows with a wrong label (0). It also changes the labels that a later cross-validation "
+        "tests on; `wekagen stress` changes training labels only.",
     ),
     "missing": (float, "P", "Share of cells that are missing (0)."),
     "nominal": (float, "P", "Share of attributes that are nominal (0)."),
