@@ -3,15 +3,13 @@
 import csv
 import json
 import shlex
-import shutil
 from dataclasses import replace
-from urllib.parse import unquote, urlparse
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
 
 import wekagen
+from tests.report.browser import POINTS, check_links, open_report
 from wekagen.generators import make, random_recipe
 
 MARKUP = "=1+</script><img src=x onerror=alert(1)> 5% & $x_1$"
@@ -85,39 +83,7 @@ def test_a_figure_for_a_paper(study, tmp_path):
         study.figure(against="IBK3")
 
 
-@pytest.mark.parametrize("width", [1280, 390])
-def test_in_a_browser_offline(study, width):
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("needs chromium on PATH")
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(offline=True, viewport={"width": width, "height": 800})
-        trouble = []
-        page.on(
-            "console", lambda message: message.type in ("error", "warning") and trouble.append(message.text)
-        )
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on(
-            "request", lambda r: r.url.startswith(("data:", study.report.as_uri())) or trouble.append(r.url)
-        )
-        page.goto(study.report.as_uri())
-        points = page.locator("#chart .points_marks path")
-        points.first.wait_for()
-        assert points.count() == 44
-        before = points.first.get_attribute("transform")
-        page.select_option("select[name=across]", label="L2")
-        page.select_option("select[name=up]", label="PC1")
-        page.select_option("select[name=question]", label="J48 against NaiveBayes")
-        for text in ("L2: training error", "PC1: principal", "beats NaiveBayes"):
-            page.locator("#chart").get_by_text(text).first.wait_for()
-        assert points.first.get_attribute("transform") != before
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-        for link in page.locator("a:not([href^='#'])").all():
-            assert (study.folder / unquote(link.get_attribute("href"))).is_file()
-        points.last.hover()
-        assert "Data set" in page.locator("#vg-tooltip-element").inner_text()
-        assert trouble == []
-        with page.expect_request(lambda request: request.url.endswith(".arff")) as followed:
-            points.last.click()
-        assert unquote(urlparse(followed.value.url).path) == str(study.folder / "real" / "r3.arff")
-        browser.close()
+def test_every_point_and_link_leads_to_a_file(study):
+    with open_report(study.report) as page:
+        assert page.locator(POINTS).count() == 44
+        check_links(page, study.report)

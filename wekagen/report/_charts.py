@@ -1,14 +1,16 @@
-"""A study's figures besides the map, as Vega-Lite charts."""
+"""The figures of a competence report, besides the map."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
 from wekagen.domains import Analysis, Finding, rank_classifiers
 from wekagen.report import words
+from wekagen.report._duels import Duel
 from wekagen.report._export import Spec
-from wekagen.report._sheets import Sheet
 from wekagen.report._style import BAD, GOOD, NEUTRAL, chart
+from wekagen.report.page import Picture
 from wekagen.study import METRICS
 
 _WIDTH = 340
@@ -23,7 +25,7 @@ def _category(field: str, **more: Any) -> Spec:
     return {"field": field, "type": "nominal", "title": None, "sort": None, **more}
 
 
-def predictions(analysis: Analysis) -> Spec | None:
+def predictions(analysis: Analysis) -> Picture | None:
     """Predicted against measured scores on the real data sets."""
     real, predicted = analysis.real, analysis.forecast.predicted
     rows = [
@@ -38,7 +40,7 @@ def predictions(analysis: Analysis) -> Spec | None:
         return None
     lowest = np.floor(20 * min(min(row["predicted"], row["measured"]) for row in rows) - 0.01) / 20
     metric, scale = METRICS[real.plan["metric"]], {"domain": [float(lowest), 1], "nice": False}
-    return chart(
+    spec = chart(
         title="Predictions on real data",
         width=_WIDTH,
         height=_WIDTH - 40,
@@ -61,19 +63,24 @@ def predictions(analysis: Analysis) -> Spec | None:
             },
         ],
     )
+    alt = (
+        f"Scatter plot of predicted against measured {metric}, with a point for each classifier on each real "
+        "data set. A point on the diagonal is predicted exactly."
+    )
+    return Picture("predictions", spec, alt)
 
 
-def duels(sheet: Sheet, label: str) -> Spec | None:
+def duels(found: Sequence[Duel], label: str) -> Picture | None:
     outcomes = ("Wins", "Ties", "Losses")
+    mapped = [duel for duel in found if duel.data == "map"]
     rows = [
-        {"against": row["Against"], "outcome": word, "order": order, "count": row[word]}
-        for row in sheet.rows
-        for order, word in enumerate(outcomes)
-        if row["Data"] == "map"
+        {"against": duel.against, "outcome": outcomes[order], "order": order, "count": count}
+        for duel in mapped
+        for order, count in enumerate((duel.wins, duel.ties, duel.losses))
     ]
     if not rows:
         return None
-    return chart(
+    spec = chart(
         title=f"{label} against each of the others",
         width=_WIDTH,
         height={"step": 28},
@@ -86,9 +93,13 @@ def duels(sheet: Sheet, label: str) -> Spec | None:
             "order": {"field": "order"},
         },
     )
+    records = [f"{d.wins}, {d.ties} and {d.losses} against {d.against}" for d in mapped]
+    return Picture(
+        "wins-ties-losses", spec, f"Bars of {label}'s wins, ties and losses: {'; '.join(records)}."
+    )
 
 
-def critical_difference(analysis: Analysis) -> Spec | None:
+def critical_difference(analysis: Analysis) -> Picture | None:
     """Mean ranks on a line. A bar joins classifiers that the adjusted Wilcoxon test cannot part."""
     ran = np.flatnonzero(~np.isnan(analysis.mapped.scores).all(axis=0))
     if not (ranking := rank_classifiers(analysis.mapped.scores[:, ran])):
@@ -120,7 +131,7 @@ def critical_difference(analysis: Analysis) -> Spec | None:
         "text": f"CD {ranking.critical_difference:.2f}",
     }
     axis = {"orient": "top", "grid": False, "values": list(range(1, k + 1)), "format": "d"}
-    return chart(
+    spec = chart(
         title={
             "text": f"Mean rank over {ranking.count:,} data sets",
             "subtitle": "Thick bars join classifiers that do not differ",
@@ -151,15 +162,17 @@ def critical_difference(analysis: Analysis) -> Spec | None:
             },
         ],
     )
+    order = words.listing([name["text"] for name in names])
+    return Picture("critical-difference", spec, f"Mean ranks on a line, from the best: {order}.")
 
 
-def importance(finding: Finding) -> Spec:
+def importance(finding: Finding) -> Picture:
     trends = ("higher is better", "higher is worse")
     rows = [
         {"measure": name, "weight": w, "trend": trends[rho < 0]}
         for name, w, rho in finding.importance[:_SHOWN]
     ]
-    return chart(
+    spec = chart(
         title=words.heading(finding),
         width=_WIDTH - 40,
         height={"step": 20},
@@ -171,3 +184,6 @@ def importance(finding: Finding) -> Spec:
             "color": _category("trend", scale={"domain": trends, "range": [GOOD, BAD]}),
         },
     )
+    first = words.listing([f"{row['measure']} ({row['trend']})" for row in rows[:3]])
+    alt = f"Bars of the measures that matter most for {words.heading(finding)}. The first are {first}."
+    return Picture(f"importance-{words.file_key(finding)}", spec, alt)

@@ -4,16 +4,19 @@ They are drawn in a child process. vl-convert's JavaScript engine and the JVM ea
 handler for memory faults, so a process that runs both crashes.
 """
 
+import json
 import pickle
 import subprocess
 import sys
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from wekagen.errors import WekagenError, unknown
 from wekagen.files import PathLike, check_output, write_file
+from wekagen.report._style import FALLBACK_FACE
 
 FORMATS = ("svg", "pdf", "png")
 
@@ -39,7 +42,14 @@ class Figure:
 
 def render(specs: Sequence[Spec], formats: Sequence[str]) -> list[dict[str, bytes]]:
     """Each chart in each of `formats`."""
-    return list(_in_child("_render", specs, formats))
+    return list(_in_child("_render", specs, formats)) if specs else []
+
+
+@cache
+def renderer_version() -> str:
+    from importlib.metadata import version
+
+    return version("vl-convert-python")
 
 
 def vega_bundle() -> str:
@@ -50,7 +60,7 @@ def vega_bundle() -> str:
 def _in_child(function: str, *arguments: Any) -> Any:
     program = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import _serve; _serve()"
     command = [sys.executable, "-c", program, function, *sys.path]
-    done = subprocess.run(command, input=pickle.dumps(arguments), capture_output=True)
+    done = subprocess.run(command, input=json.dumps(arguments).encode(), capture_output=True)
     if done.returncode:
         cause = done.stderr.decode(errors="replace").strip().rpartition("\n")[2]
         raise WekagenError(f"The figures could not be drawn (status {done.returncode}). {cause}")
@@ -58,14 +68,14 @@ def _in_child(function: str, *arguments: Any) -> Any:
 
 
 def _serve() -> None:
-    pickle.dump(globals()[sys.argv[1]](*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    pickle.dump(globals()[sys.argv[1]](*json.load(sys.stdin.buffer)), sys.stdout.buffer)
 
 
 def _render(specs: Sequence[Spec], formats: Sequence[str]) -> list[dict[str, bytes]]:
     import vl_convert
 
     convert: dict[str, Any] = {
-        "svg": str.encode,
+        "svg": lambda svg: svg.replace(">", f"><style>{FALLBACK_FACE}</style>", 1).encode(),
         "pdf": vl_convert.svg_to_pdf,
         "png": lambda svg: vl_convert.svg_to_png(svg, scale=2),
     }

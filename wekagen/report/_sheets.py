@@ -1,78 +1,43 @@
-"""A study's tables. Each is defined once, and shown in the report and written as CSV and LaTeX."""
+"""The tables of a competence report."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Sequence
 
 import numpy as np
 
 from wekagen.domains import (
+    TIE,
     VERDICTS,
     Analysis,
-    Estimate,
     Finding,
     Held,
     bootstrap,
-    corrected_t_test,
     covered,
     footprint,
     groups,
     rank_classifiers,
 )
+from wekagen.domains._statistics import wilson
 from wekagen.report import words
+from wekagen.report._duels import Duel
+from wekagen.report._map import Plane
+from wekagen.report.page import Row, Share, Sheet, Toned, Uncertain
 from wekagen.study import Tables
 
-Row = dict[str, Any]
+_FEW_TO_RESAMPLE = 10
 
 
-class Share(float):
-    """A share, shown as a percentage."""
+def _mean_share(shares: np.ndarray) -> Uncertain:
+    """The mean of one share for each data set. Unlike a bootstrap's, Wilson's interval is wide for a few."""
+    low, high = wilson(shares.sum(), len(shares))
+    return Uncertain(Share(shares.mean()), float(low), float(high))
 
 
-@dataclass(frozen=True)
-class Sheet:
-    name: str
-    rows: list[Row]
-
-    @property
-    def columns(self) -> list[str]:
-        return list(dict.fromkeys(column for row in self.rows for column in row))
-
-    @property
-    def cells(self) -> list[list[str]]:
-        return [[_cell(row.get(column)) for column in self.columns] for row in self.rows]
-
-    @property
-    def plain_rows(self) -> list[Row]:
-        """With every digit, and with each interval's ends in columns of their own."""
-        rows: list[Row] = [{} for _ in self.rows]
-        for plain, row in zip(rows, self.rows, strict=True):
-            for column, value in row.items():
-                if isinstance(value, Estimate):
-                    plain |= {column: value.value, f"{column} low": value.low, f"{column} high": value.high}
-                else:
-                    plain[column] = value
-        return rows
-
-    def latex(self) -> str:
-        from tabulate import tabulate
-
-        return str(tabulate(self.cells, self.columns, "latex_booktabs", disable_numparse=True)) + "\n"
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, Estimate):
-        return f"{_cell(value.value)} ({_cell(value.low)} to {_cell(value.high)})"
-    if value is None or value != value:
-        return "-"
-    if isinstance(value, Share):
-        return f"{value:.0%}"
-    if isinstance(value, float):
-        return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.1e}"
-    return str(value)
-
-
-def _shares(value: float, low: float, high: float) -> Estimate:
-    return Estimate(Share(value), Share(low), Share(high))
+def _resampled_mean(values: np.ndarray) -> Uncertain | float:
+    """Without an interval where a bootstrap would feign certainty: for a few values, or equal ones."""
+    if len(values) < _FEW_TO_RESAMPLE or np.ptp(values) == 0:
+        return float(values.mean())
+    estimate = bootstrap(values)
+    return Uncertain(estimate.value, estimate.low, estimate.high)
 
 
 def _mean(values: np.ndarray) -> float | None:
@@ -83,25 +48,29 @@ def _mean(values: np.ndarray) -> float | None:
 def rules(findings: list[Finding], real: Tables, *, main: bool) -> Sheet:
     rows = []
     for finding in findings:
-        question, value = finding.question, finding.question.value(real)
+        question = finding.question
         for rule in finding.main if main else finding.intervals:
-            met = value[covered([rule], rule.verdict, real.measures, real.values) & ~np.isnan(value)]
             row = {
                 "Question": words.heading(finding),
-                "Verdict": rule.verdict,
+                "Verdict": Toned(rule.verdict, rule.verdict),
                 "Where": words.conditions(rule, finding.mapped),
                 "Support": Share(rule.support),
-                "Purity": _shares(rule.purity, rule.purity_low, rule.purity_high),
+                "Purity": Uncertain(Share(rule.purity), rule.purity_low, rule.purity_high),
                 "Mean": rule.mean,
                 "Beyond overall": rule.mean - float(np.nanmean(question.value(finding.mapped))),
                 "Training": rule.training,
-                "On real data": f"{question.holds(rule.verdict, met).sum()} of {len(met)}"
-                if len(met)
-                else None,
+                "On real data": words.real_record(finding, rule, real),
                 "Caution": "; ".join(words.cautions(rule)) or None,
             }
             rows.append({k: v for k, v in row.items() if not main or k not in ("Beyond overall", "Training")})
-    return Sheet("main-rules" if main else "interval-rules", rows)
+    if not main:
+        return Sheet("interval-rules", rows, "Intervals of one measure, after Luengo and Herrera.", keys=3)
+    caption = (
+        "The main rules, which give the verdicts. Support is the share of the map's data sets that a rule "
+        "covers; purity is the share of those that deserve its verdict, with a 95% Wilson interval. Outside "
+        "the rules, nothing is claimed."
+    )
+    return Sheet("main-rules", rows, caption, keys=3)
 
 
 def combinations(findings: list[Finding]) -> Sheet:
@@ -124,13 +93,14 @@ def combinations(findings: list[Finding]) -> Sheet:
                     for v in VERDICTS
                 }
             )
-    return Sheet("rule-unions", rows)
+    caption = "PRD is the union of the good intervals, and NRD that of the bad ones."
+    return Sheet("rule-unions", rows, caption, keys=2)
 
 
 def _held_rows(finding: Finding, held: list[Held], **about: str) -> list[Row]:
     return [
-        {"Question": words.heading(finding), **about, "Verdict": one.verdict}
-        | {"Given to": f"{one.count} of {one.total}", "Right": _shares(one.purity, *one.interval)}
+        {"Question": words.heading(finding), **about, "Verdict": Toned(one.verdict, one.verdict)}
+        | {"Given to": f"{one.count} of {one.total}", "Right": Uncertain(Share(one.purity), *one.interval)}
         | {"Base rate": Share(one.base), "Mean": one.mean}
         for one in held
         if one.purity is not None
@@ -138,9 +108,12 @@ def _held_rows(finding: Finding, held: list[Held], **about: str) -> list[Row]:
 
 
 def real_rules(analysis: Analysis) -> Sheet:
-    return Sheet(
-        "rules-on-real-data", [r for f in analysis.findings for r in _held_rows(f, f.check(analysis.real))]
+    rows = [row for finding in analysis.findings for row in _held_rows(finding, finding.check(analysis.real))]
+    caption = (
+        "Verdicts of the main rules on the real data sets, with 95% Wilson intervals. Mean is that of the "
+        "score, or of the difference in score."
     )
+    return Sheet("rules-on-real-data", rows, caption, keys=2)
 
 
 def left_out(analysis: Analysis) -> Sheet:
@@ -149,7 +122,8 @@ def left_out(analysis: Analysis) -> Sheet:
         for field, name in (("family", "a family"), ("method", "a generator")):
             if finding.main:
                 rows += _held_rows(finding, finding.check_left_out(field), Without=name)
-    return Sheet("rules-on-a-family-left-out", rows)
+    caption = "Rules extracted without one family or generator at a time, and tested on the one left out."
+    return Sheet("rules-on-a-family-left-out", rows, caption, keys=3)
 
 
 def predictions(analysis: Analysis) -> Sheet:
@@ -161,29 +135,29 @@ def predictions(analysis: Analysis) -> Sheet:
     }
     rows = []
     for name, record in analysis.records.items():
-        row: Row = {"Predictor": names[name], "Mean absolute error": bootstrap(record.error)}
+        row: Row = {"Predictor": names[name], "Mean absolute error": _resampled_mean(record.error)}
         if len(analysis.tables.schemes) > 1:
-            row["Win, tie or loss right"] = _shares(**vars(bootstrap(record.duels)))
-            row["Regret"] = bootstrap(record.regret)
+            row["Win, tie or loss right"] = _mean_share(record.duels)
+            row["Regret"] = _resampled_mean(record.regret)
         if record.inside is not None:
-            row["In the 90% interval"] = _shares(**vars(bootstrap(record.inside)))
+            row["In the 90% interval"] = _mean_share(record.inside)
         rows.append(row)
-    return Sheet("predictions-on-real-data", rows)
+    caption = (
+        "Predictions beside the baselines, with 95% intervals: Wilson's for shares, and otherwise by "
+        f"bootstrap, given {_FEW_TO_RESAMPLE} data sets. A tie is within {TIE}. Regret is the best score "
+        "minus that of the classifier picked; the best single classifier is chosen in hindsight."
+    )
+    return Sheet("predictions-on-real-data", rows, caption)
 
 
-def duels(analysis: Analysis) -> Sheet:
-    """The classifier under study against each other scheme, by the corrected t-test."""
-    rows = []
-    for name, tables in (("map", analysis.mapped), ("real", analysis.real)):
-        for k in range(1, len(tables.schemes)) if len(tables) else ():
-            outcome = corrected_t_test(tables.by_fold[:, 0], tables.by_fold[:, k])
-            counts = {
-                word: int(np.sum(outcome == code))
-                for word, code in (("Wins", 1), ("Ties", 0), ("Losses", -1))
-            }
-            lead = _mean(tables.scores[:, 0] - tables.scores[:, k])
-            rows.append({"Data": name, "Against": tables.labels[k], **counts, "Mean difference": lead})
-    return Sheet("wins-ties-losses", rows)
+def duels(found: Sequence[Duel], subject: str) -> Sheet:
+    rows = [
+        {"Data": duel.data, "Against": duel.against}
+        | {"Wins": duel.wins, "Ties": duel.ties, "Losses": duel.losses, "Mean difference": duel.difference}
+        for duel in found
+    ]
+    caption = f"{subject} on each data set, by the corrected t-test at the 5% level."
+    return Sheet("wins-ties-losses", rows, caption, keys=2)
 
 
 def rankings(analysis: Analysis) -> tuple[Sheet, Sheet]:
@@ -216,7 +190,12 @@ def rankings(analysis: Analysis) -> tuple[Sheet, Sheet]:
                 }
                 for (a, b), (d, p) in ranking.pairs.items()
             ]
-    return Sheet("ranks", ranks), Sheet("pairwise-tests", pairs)
+    about_ranks = (
+        "Mean ranks (1 is best). Data sets of one family resemble each other, so a p-value over all of them "
+        "overstates the evidence: see the row with one mean for each family."
+    )
+    about_pairs = "Wilcoxon's signed-rank test, with Holm's adjustment within each group."
+    return Sheet("ranks", ranks, about_ranks), Sheet("pairwise-tests", pairs, about_pairs, keys=3)
 
 
 def importance(analysis: Analysis) -> Sheet:
@@ -228,23 +207,26 @@ def importance(analysis: Analysis) -> Sheet:
             if finding.question.kind != "complexity"
             for name, weight, rho in finding.importance
         ],
+        "Importance in extra trees, and Spearman's correlation with the score or the difference in score.",
+        keys=2,
     )
 
 
-def footprints(analysis: Analysis, planes: list[tuple[Finding, str, str]]) -> Sheet:
+def footprints(analysis: Analysis, planes: Sequence[Plane]) -> Sheet:
     rows = []
     for finding, x, y in planes:
-        cells = footprint(analysis.tables, finding.question, analysis.axis(x), analysis.axis(y))
+        cells = footprint(analysis.tables, finding.question, x, y)
         known = [cell for cell in cells if cell["verdict"] != "unknown"]
         good = [cell for cell in known if cell["verdict"] == "good"]
         inside = sum(cell["count"] for cell in good)
         rows.append(
-            {"Question": words.heading(finding), "Plane": f"{x}, {y}", "Known cells": len(known)}
+            {"Question": words.heading(finding), "Plane": f"{x.name}, {y.name}", "Known cells": len(known)}
             | {"Good cells": len(good), "Bad cells": sum(cell["verdict"] == "bad" for cell in known)}
             | {"Data sets in good cells": inside}
             | {"Purity": Share(sum(cell["good"] * cell["count"] for cell in good) / inside) if good else None}
         )
-    return Sheet("footprints", rows)
+    caption = "A cell is good, or bad, when at least 55% of its five or more data sets are."
+    return Sheet("footprints", rows, caption, keys=2)
 
 
 def panel(analysis: Analysis) -> Sheet:
@@ -261,10 +243,13 @@ def panel(analysis: Analysis) -> Sheet:
     for k, scheme in enumerate(tables.schemes):
         rows[k]["Failed"] = sum(records[k]["status"] != "ok" for records in tables.records)
         rows[k]["Weka command line"] = scheme.options
-    return Sheet("classifiers", rows[:-1] if tables.plan["metric"] == "f1" else rows)
+    caption = "The panel, with its means over the data sets on which all of it ran."
+    return Sheet("classifiers", rows[:-1] if tables.plan["metric"] == "f1" else rows, caption)
 
 
 def failures(tables: Tables) -> Sheet:
     failed = (row for row in tables.result_rows() if row["status"] != "ok")
     columns = {"Data set": "dataset", "Classifier": "classifier", "Status": "status", "Cause": "cause"}
-    return Sheet("failures", [{title: row[key] for title, key in columns.items()} for row in failed])
+    rows = [{title: row[key] for title, key in columns.items()} for row in failed]
+    caption = "These have no score. A data set counts for a comparison only where its classifiers ran."
+    return Sheet("failures", rows, caption, keys=2)

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from wekagen.domains import TIE, VERDICTS, Analysis, Finding, Held, Rule, bootstrap
+from wekagen.domains import TIE, VERDICTS, Analysis, Finding, Held, Rule, bootstrap, covered
+from wekagen.files import safe_name
+from wekagen.report.page import Claim
 from wekagen.study import METRICS, Tables
 
 FEW_REAL = 20
@@ -20,6 +22,14 @@ def key(finding: Finding) -> str:
     question, labels = finding.question, finding.mapped.labels
     other = {"rival": labels[max(question.others, default=0)], "filter": labels[question.subject]}
     return other.get(question.kind, question.kind)
+
+
+def file_key(finding: Finding) -> str:
+    """`key` as part of a file's name, which no other question shares."""
+    question, word = finding.question, safe_name(key(finding))
+    alike = [label for label in finding.mapped.labels if safe_name(label).lower() == word.lower()]
+    number = f"-{max(question.subject, *question.others)}" if len(alike) > 1 else ""
+    return f"{'vs-' * (question.kind == 'rival')}{word}{number}"
 
 
 def heading(finding: Finding) -> str:
@@ -86,6 +96,13 @@ def rule_sentence(finding: Finding, rule: Rule) -> str:
     )
 
 
+def real_record(finding: Finding, rule: Rule, real: Tables) -> str | None:
+    """How many of the real data sets that a rule covers deserve its verdict, as "3 of 4"."""
+    value = finding.question.value(real)
+    met = value[covered([rule], rule.verdict, real.measures, real.values) & ~np.isnan(value)]
+    return f"{finding.question.holds(rule.verdict, met).sum()} of {len(met)}" if len(met) else None
+
+
 def count(number: int, kind: str = "") -> str:
     return " ".join(filter(None, [f"{number:,}", kind, "data set" + "s" * (number != 1)]))
 
@@ -112,22 +129,24 @@ def overview(analysis: Analysis) -> str:
     return text
 
 
-def answer(analysis: Analysis) -> tuple[dict[str, str], dict[str, str]]:
-    """The first good and bad rule of each question, as sentence and verdict; and their glossary."""
+def answer(analysis: Analysis) -> tuple[list[Claim], dict[str, str]]:
+    """The first good and bad rule of each question, and their glossary."""
     order = ["absolute", "filter", "rival", "complexity", "relative"]
-    lines: dict[str, str] = {}
+    claims = []
     used = []
     for finding in sorted(analysis.findings, key=lambda finding: order.index(finding.question.kind)):
         firsts = [rule for v in VERDICTS for rule in [r for r in finding.main if r.verdict == v][:1]]
-        lines |= {rule_sentence(finding, rule): str(rule.verdict) for rule in firsts}
+        for rule in firsts:
+            record = real_record(finding, rule, analysis.real)
+            badge = f"real data: {record or 'untested'}"
+            claims.append(Claim(rule_sentence(finding, rule), badge=badge, tone=rule.verdict))
         used += firsts
     if analysis.findings and len(analysis.mapped) < FEW_FOR_RULES:
-        lines = lines or {
-            f"{count(len(analysis.mapped))}: too few for rules. A map needs a few hundred.": "unknown"
-        }
+        too_few = f"{count(len(analysis.mapped))}: too few for rules. A map needs a few hundred."
+        claims = claims or [Claim(too_few)]
     elif silent := [heading(f) for f in analysis.findings if not f.main and f.question.kind != "complexity"]:
-        lines[f"No rule stands out from chance for {listing(silent, 'or')}."] = "unknown"
-    return lines, glossary(used, analysis.tables)
+        claims.append(Claim(f"No rule stands out from chance for {listing(silent, 'or')}."))
+    return list(dict.fromkeys(claims)), glossary(used, analysis.tables)
 
 
 def _held(held: list[Held]) -> str:
@@ -219,10 +238,10 @@ def methods(analysis: Analysis) -> str:
 
 def summary(analysis: Analysis) -> str:
     """The whole answer, for a terminal."""
-    sentences, meanings = answer(analysis)
+    claims, meanings = answer(analysis)
     blocks: list[Sequence[str | None]] = [
         [overview(analysis), failures(analysis.tables)],
-        [f"- {sentence}" for sentence in sentences],
+        [f"- {claim.text}" for claim in claims],
         [f"  {name}: {meaning}" for name, meaning in meanings.items()],
         real_check(analysis),
     ]
