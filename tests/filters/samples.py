@@ -1,13 +1,14 @@
 """Data and helpers that the filters' tests share."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 
 from tests.filters import reference
-from wekagen import Attribute, Dataset
-from wekagen.filters import NAMES, SIMILARITIES, run_filter
+from wekagen import Attribute, Dataset, apply_filter
+from wekagen.filters import NAMES, SCALINGS, SIMILARITIES
 
 POSITIVE, CLEAN, RELABEL = NAMES
 NAN = np.nan
@@ -68,21 +69,26 @@ def with_column(data, column, values):
 
 
 def caught(name, data, **options):
-    result = run_filter(name, data, **options)
-    return [*result.removed, *result.relabelled]
+    return list(apply_filter(name, data, **options).caught)
 
 
-def assert_agrees(data, *, similarities=SIMILARITIES, thresholds=("auto",), minority=None):
-    """Compare every filter with the reference, and return how many rows they caught in all."""
+def assert_agrees(data, *, similarities=SIMILARITIES, scalings=SCALINGS, limits=({},), minority=None):
+    """Compare every filter with the reference, and return how many rows they caught in all.
+
+    Each of `limits` holds a threshold, a share or neither.
+    """
     total = 0
     label = None if minority is None else data.classes[minority]
-    for similarity in similarities:
-        matrix = reference.similarities(data, similarity)
-        for name in NAMES:
-            for threshold in thresholds:
-                expected, rows = reference.decide(name, data, matrix, threshold, minority)
-                result = run_filter(name, data, similarity=similarity, threshold=threshold, minority=label)
-                assert result.threshold == pytest.approx(expected, abs=1e-13, rel=0), (name, similarity)
-                assert [*result.removed, *result.relabelled] == list(rows), (name, similarity, threshold)
-                total += len(rows)
+    labelled = np.flatnonzero(data.y >= 0)
+    for similarity, scaling in product(similarities, scalings):
+        matrix = reference.similarities(data, similarity, scaling)
+        for name, limit in product(NAMES, limits):
+            threshold, rows, to_rivals = reference.decide(name, data, matrix, minority=minority, **limit)
+            result = apply_filter(name, data, similarity=similarity, scaling=scaling, minority=label, **limit)
+            assert result.threshold == pytest.approx(threshold, abs=1e-13, rel=0), result
+            assert [*result.removed, *result.relabelled] == list(labelled[rows]), result
+            to_catcher = to_rivals[np.arange(len(to_rivals)), np.searchsorted(labelled, result.caught_by)]
+            for scores in (result.scores, to_catcher):
+                np.testing.assert_allclose(scores, to_rivals.max(axis=1), atol=1e-13, rtol=0)
+            total += len(result.caught)
     return total

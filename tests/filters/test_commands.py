@@ -28,24 +28,35 @@ def awkward(tmp_path):
 
 
 def test_filter_reports_and_keeps_everything_else(run, awkward, tmp_path):
-    done = run("filter", RELABEL, "in.arff", "--threshold", 0.99, "-o", "out.arff", "--format", "json")
+    done = run("filter", RELABEL, "in.arff", "--share", 0.25, "-o", "out.arff", "--format", "json")
     [report] = json.loads(done.stdout)
-    assert (report["threshold"], report["class"], report["minority"]) == (0.99, "Class", "the rare")
+    assert (report["share"], report["class"], report["minority"]) == (0.25, "Class", "the rare")
     assert report["classes"]["common"] == {"before": 4, "removed": 0, "relabelled": 1, "after": 3}
+    [row] = report["caught"]
+    assert (row["row"], row["label"], row["caught_by"]) == (1, "common", 0)
+    assert report["threshold"] < row["score"] < 1
     for told in ("without a class", "string column 'note'", "infinite", "the output keeps"):
         assert told in done.stderr
     expected, output = wekagen.read(awkward), wekagen.read(tmp_path / "out.arff")
     expected.values[1, 1] = 1
     assert (output.name, output.digest) == (expected.name, expected.digest)
-    assert output.provenance["filtered"]["threshold"] == 0.99
+    assert output.provenance["filtered"]["threshold"] == report["threshold"]
 
 
 def test_the_table_gives_the_threshold_in_full_and_nothing_is_written_unasked(run, tmp_path):
     wekagen.write(EXAMPLE, tmp_path / "in.csv")
-    done = run("filter", CLEAN, "in.csv")
-    assert repr(apply_filter(CLEAN, EXAMPLE).threshold) in done.stdout
+    done = run("filter", CLEAN, "in.csv", "--scaling", "range")
+    assert repr(apply_filter(CLEAN, EXAMPLE, scaling="range").threshold) in done.stdout
     assert ["a", "6", "1", "0", "5"] in [line.split() for line in done.stdout.splitlines()]
     assert [path.name for path in tmp_path.iterdir()] == ["in.csv"]
+
+
+def test_the_caught_rows_are_listed_and_great_harm_is_told(run, tmp_path):
+    wekagen.write(EXAMPLE, tmp_path / "in.csv")
+    done = run("filter", RELABEL, "in.csv", "--scaling", "range", "--threshold", 0.9, "--caught")
+    listed = [line.split() for line in done.stdout.splitlines()[4:]]
+    assert listed[:2] == [["3", "a", "0.99476440", "0"], ["11", "b", "0.99386503", "2"]]
+    assert "added 4 rows to the 3 real ones of 'rare'" in done.stderr
 
 
 def test_an_identifier_plays_no_part_and_stays():
@@ -64,7 +75,7 @@ def test_an_identifier_plays_no_part_and_stays():
 @pytest.mark.parametrize("top", ["", "sep=;\n", "Survey;;;;\n\n"])
 def test_csv_cells_keep_their_spelling(tmp_path, top):
     (tmp_path / "in.csv").write_text(top + SHEET, "cp1252")
-    options = {"source": tmp_path / "in.csv", "threshold": 0.99, "encoding": "cp1252"}
+    options = {"source": tmp_path / "in.csv", "share": 0.5, "encoding": "cp1252"}
     apply_filter(RELABEL, output=tmp_path / "out.csv", **options)
     assert (tmp_path / "out.csv").read_text("utf-8") == "\ufeff" + SHEET.replace("common", "rare", 1)
     result = apply_filter(CLEAN, output=tmp_path / "out.tsv.gz", **options)
@@ -80,7 +91,7 @@ def test_a_label_that_looks_like_a_formula_stays_text(tmp_path):
 
 def test_formats_convert(tmp_path):
     wekagen.write(EXAMPLE, tmp_path / "0.arff")
-    apply_filter(CLEAN, tmp_path / "0.arff", output=tmp_path / "1.csv")
+    apply_filter(CLEAN, tmp_path / "0.arff", output=tmp_path / "1.csv", scaling="range")
     apply_filter(CLEAN, tmp_path / "1.csv", output=tmp_path / "2.arff", threshold=1)
     np.testing.assert_array_equal(wekagen.read(tmp_path / "2.arff").X, np.delete(EXAMPLE.X, [3, 11], 0))
 
@@ -96,6 +107,9 @@ def test_an_old_recipe_is_not_passed_off_as_the_outputs():
     [
         ("CleanBoundary", {}, "Did you mean CleanBoundaryMinority"),
         (CLEAN, {"threshold": "high"}, "from 0 to 1"),
+        (CLEAN, {"share": "5"}, "from 0 to 1, such as 0.05"),
+        (CLEAN, {"share": 0.1, "threshold": 0.9}, "not both"),
+        (CLEAN, {"scaling": "ranks"}, "Did you mean rank"),
         (CLEAN, {"minority": "rare"}, "Did you mean the rare"),
         (CLEAN, {"class_name": "x"}, "needs a nominal one"),
         (CLEAN, {"output": "in.arff"}, "--force"),

@@ -12,9 +12,9 @@ import pytest
 
 import wekagen
 from tests.filters.samples import AWKWARD_ARFF, CLEAN, EXAMPLE, RELABEL, mixed
-from wekagen import InputError, bridge
+from wekagen import InputError, apply_filter, bridge
 from wekagen.bridge import FILTERS_PACKAGE, from_instances, java, java_errors, to_instances
-from wekagen.filters import JAR, NAMES, run_filter
+from wekagen.filters import JAR, NAMES
 
 every_filter = pytest.mark.parametrize("name", NAMES)
 
@@ -58,7 +58,9 @@ def example(tmp_path):
 def test_wekas_own_checks_pass(name):
     options = java("weka.core.CheckOptionHandler")()
     options.setOptionHandler(make(name))
-    options.setUserOptions(["-similarity", "cosine", "-threshold", "0.9", "-minority", "the rare"])
+    options.setUserOptions(
+        ["-similarity", "cosine", "-scaling", "range", "-share", "0.1", "-minority", "the rare"]
+    )
     editor = java("weka.core.CheckGOE")()
     editor.setObject(make(name))
     for check in (options, editor):
@@ -72,12 +74,14 @@ def test_wekas_own_checks_pass(name):
 def test_weka_and_python_agree_on_dense_and_sparse_rows(name):
     data = replace(mixed(3), weights=np.arange(80) / 8)
     data.values[5, 0] = np.inf
-    expected = run_filter(name, data, similarity="cosine")
+    expected = apply_filter(name, data, similarity="cosine")
     assert len(expected.removed) + len(expected.relabelled)
     dense = to_instances(data)
     for instances in (dense, use(java("weka.filters.unsupervised.instance.NonSparseToSparse")(), dense)):
         made, before = make(name, "-similarity", "cosine"), rows(instances)
-        assert from_instances(use(made, instances)).digest == expected.data.digest
+        output = from_instances(use(made, instances))
+        np.testing.assert_array_equal(output.values, expected.data.values)
+        np.testing.assert_array_equal(output.weights, expected.data.weights)
         assert made.thresholdUsed() == expected.threshold
         assert rows(instances) == before
 
@@ -86,11 +90,11 @@ def test_strings_bags_dates_and_weights_are_carried():
     instances = java("weka.core.Instances")(java("java.io.StringReader")(AWKWARD_ARFF))
     instances.setClassIndex(1)
     before = rows(instances)
-    cleaned = use(make(CLEAN, "-threshold", "0.99"), instances)
+    cleaned = use(make(CLEAN, "-share", "0.25"), instances)
     assert cleaned.equalHeaders(instances)
     assert rows(cleaned) == before[:1] + before[2:]
     before[1] = before[1].replace("common", "'the rare'")
-    assert rows(use(make(RELABEL, "-threshold", "0.99"), instances)) == before
+    assert rows(use(make(RELABEL, "-share", "0.25"), instances)) == before
 
 
 @every_filter
@@ -117,7 +121,7 @@ def test_filtered_classifier_trains_on_filtered_rows_and_predicts_every_row(name
     wrapped.setFilter(make(name))
     wrapped.setClassifier(java("weka.classifiers.lazy.IBk")())
     wrapped.buildClassifier(instances)
-    plain.buildClassifier(to_instances(run_filter(name, data).data))
+    plain.buildClassifier(to_instances(apply_filter(name, data).data))
     expected = [list(plain.distributionForInstance(row)) for row in instances]
     assert [list(wrapped.distributionForInstance(row)) for row in instances] == expected
     np.testing.assert_array_equal(wrapped.distributionsForInstances(instances), expected)
@@ -127,6 +131,9 @@ def test_filtered_classifier_trains_on_filtered_rows_and_predicts_every_row(name
     ("options", "message"),
     [
         (["-similarity", "euclid"], "dice, cosine or jaccard"),
+        (["-scaling", "ranks"], "rank or range"),
+        (["-share", "5"], "-share must be none or from 0 to 1"),
+        (["-share", "0.1", "-threshold", "0.9"], "not both"),
         (["-threshold", "2"], "from 0 to 1"),
         (["-threshold", "NaN"], "from 0 to 1"),
         (["-minority", "rarer"], r"one of \[a, b, rare\]"),
@@ -178,7 +185,7 @@ def test_the_package_installs_offline(run, tmp_path, example):
     assert ".zip" in run("weka-package", "-o", "wekagen.jar", status=2).stderr
     home = tmp_path / "home"
     weka("weka.core.WekaPackageManager", "-offline", "-install-package", tmp_path / "wekagen.zip", home=home)
-    done = weka("weka.Run", f".{CLEAN}", "-similarity", "jaccard", "-i", example, "-c", "last", home=home)
+    done = weka("weka.Run", f".{CLEAN}", "-scaling", "range", "-i", example, "-c", "last", home=home)
     assert len(bridge.parse_arff(done.stdout)) == 12
 
 
@@ -189,7 +196,7 @@ from weka.core import jvm, converters
 from weka.filters import Filter
 jvm.start(class_path=[wekagen.filters.JAR])
 data = converters.load_any_file(sys.argv[1], class_index="last")
-clean = Filter(classname="{FILTERS_PACKAGE}.{CLEAN}", options=["-threshold", "0.98"])
+clean = Filter(classname="{FILTERS_PACKAGE}.{CLEAN}", options=["-scaling", "range", "-threshold", "0.98"])
 clean.inputformat(data)
 print(clean.filter(data).num_instances)
 """
@@ -201,7 +208,7 @@ def test_our_calls_join_a_jvm_that_was_started_without_the_jar(example):
 import sys, wekagen
 from weka.core import jvm
 jvm.start()
-print(len(wekagen.apply_filter("{CLEAN}", sys.argv[1], similarity="jaccard", threshold=0.98).data))
+print(len(wekagen.apply_filter("{CLEAN}", sys.argv[1], scaling="range").data))
 """
     assert python(script, example) == "12"
 

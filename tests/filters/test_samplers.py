@@ -5,10 +5,13 @@ import doctest
 import numpy as np
 import pandas as pd
 import pytest
+from imblearn.ensemble import BalancedBaggingClassifier
 from imblearn.pipeline import Pipeline
+from imblearn.utils import estimator_checks
 from scipy import sparse
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
+from sklearn.preprocessing import StandardScaler
 from sklearn.tree import DecisionTreeClassifier
 
 from tests.filters.samples import EXAMPLE, mixed
@@ -16,6 +19,32 @@ from wekagen import InputError, apply_filter, filters
 from wekagen.filters import CleanBoundaryMinority, RelabelBoundaryMinority
 
 X = np.array([[0], [1], [50], [99]], np.float32)
+
+
+@estimator_checks.parametrize_with_checks([getattr(filters, name)() for name in filters.NAMES])
+def test_imbalanced_learns_own_checks(estimator, check):
+    """All that it yields for a sampler. Its separate check_param_validation cannot apply: that demands
+    scikit-learn's wording, where ours is an InputError that offers the nearest name."""
+    check(estimator)
+
+
+def test_column_names_pass_through_a_pipeline_and_do_not_outlive_a_fit():
+    clean = CleanBoundaryMinority()
+    estimator_checks.check_dataframe_column_names_consistency("CleanBoundaryMinority", clean)
+    pipeline = Pipeline([("filter", clean), ("scale", StandardScaler())])
+    assert list(pipeline.fit(pd.DataFrame({"size": X[:, 0]}), [1, 0, 0, 0]).get_feature_names_out()) == [
+        "size"
+    ]
+    assert list(clean.fit(X, [1, 0, 0, 0]).get_feature_names_out()) == ["x0"]
+
+
+def test_balanced_bagging_filters_each_sample():
+    data = mixed(1, rows=200, levels=(), missing=0, shares=(0.8, 0.2))
+    bagging = BalancedBaggingClassifier(
+        sampler=CleanBoundaryMinority(share=0.2), n_estimators=3, random_state=0
+    )
+    assert bagging.fit(data.X, data.y).score(data.X, data.y) > 0.8
+    assert all(20 < len(member["sampler"].caught_indices_) < 40 for member in bagging.estimators_)
 
 
 @pytest.mark.parametrize("name", filters.NAMES)
@@ -33,7 +62,7 @@ def test_docstring_example(name):
 def test_labels_keep_their_type_and_can_name_the_minority(rare, common, container):
     y = container([rare, common, common, common])
     for minority in (None, rare):
-        rows, labels = RelabelBoundaryMinority(threshold=0.99, minority=minority).fit_resample(X, y)
+        rows, labels = RelabelBoundaryMinority(share=0.4, minority=minority).fit_resample(X, y)
         assert type(labels) is type(y)
         np.testing.assert_array_equal(labels, container([rare, rare, common, common]), strict=True)
         np.testing.assert_array_equal(rows, X, strict=True)
@@ -52,16 +81,18 @@ def test_frames_keep_categories_and_index():
     frame = EXAMPLE.to_frame().set_axis(list("aabbccddeeffgg"))
     before = frame.copy()
     features, y = frame.drop(columns="class"), frame["class"]
-    clean = CleanBoundaryMinority()
+    clean = CleanBoundaryMinority(scaling="range")
     rows, labels = clean.fit_resample(features, y)
     assert list(clean.sample_indices_) == [i for i in range(14) if i not in (3, 11)]
     pd.testing.assert_frame_equal(rows, features.iloc[clean.sample_indices_])
     pd.testing.assert_series_equal(labels, y.iloc[clean.sample_indices_])
+    assert (list(clean.caught_indices_), list(clean.caught_by_)) == ([3, 11], [0, 2])
+    assert clean.scores_ == pytest.approx([0.994764, 0.993865], abs=1e-6)
     assert clean.counts_["b"] == {"before": 4, "removed": 1, "relabelled": 0, "after": 3}
 
     expected = frame.copy()
     expected.iloc[[3, 11], 2] = "rare"
-    relabel = RelabelBoundaryMinority()
+    relabel = RelabelBoundaryMinority(scaling="range")
     pd.testing.assert_series_equal(relabel.fit_resample(features, y)[1], expected["class"])
     pd.testing.assert_frame_equal(relabel.fit_resample(frame), expected)
     assert list(relabel.relabelled_indices_) == [3, 11]
@@ -69,13 +100,13 @@ def test_frames_keep_categories_and_index():
 
 
 def test_a_dataset_gives_a_dataset():
-    output = RelabelBoundaryMinority().fit_resample(EXAMPLE)
+    output = RelabelBoundaryMinority(scaling="range").fit_resample(EXAMPLE)
     assert list(np.flatnonzero(output.y != EXAMPLE.y)) == [3, 11]
     assert output.attributes == EXAMPLE.attributes
 
 
 def test_sparse_matrices_stay_sparse():
-    rows, _ = CleanBoundaryMinority(threshold=0.99).fit_resample(sparse.coo_array(X), [1, 0, 0, 0])
+    rows, _ = CleanBoundaryMinority(share=0.4).fit_resample(sparse.coo_array(X), [1, 0, 0, 0])
     np.testing.assert_array_equal(rows.toarray(), X[[0, 2, 3]])
 
 

@@ -7,8 +7,7 @@ from typing import Any
 
 from wekagen import io
 from wekagen.files import PathLike, check_output, write_file
-from wekagen.filters import FilterResult, check_options, run_filter
-from wekagen.io import Reading
+from wekagen.filters import FilterResult, Settings, run_filter
 
 
 def apply_filter(
@@ -16,7 +15,9 @@ def apply_filter(
     source: Any,
     *,
     similarity: str = "dice",
+    scaling: str = "rank",
     threshold: float | str = "auto",
+    share: float | None = None,
     minority: object = None,
     output: PathLike | None = None,
     class_name: str | None = None,
@@ -33,9 +34,14 @@ def apply_filter(
         String and identifier columns, rows without a class and infinities play no part in the decision,
         and stay in the output.
     similarity : {"dice", "cosine", "jaccard"}
+    scaling : {"rank", "range"}
+        How numbers are brought to one scale. Under "range", one outlier can mute an attribute.
     threshold : "auto" or float from 0 to 1
         The similarity from which two rows are alike. The automatic one limits what each class can lose;
-        a number is obeyed whatever it costs.
+        a number is obeyed, with a warning if it costs much.
+    share : float from 0 to 1, optional
+        In place of a threshold: catch up to this share of the rows outside the minority, the most alike
+        first. For PositiveRegion it is a share of all rows.
     minority : label, optional
         By default, the class with the fewest rows.
     output : path, optional
@@ -46,24 +52,18 @@ def apply_filter(
     Returns
     -------
     FilterResult
-        The filtered `data`, the `threshold`, the rows `removed` and `relabelled`, and `counts` by class.
+        The filtered `data`, the `threshold`, the rows `removed` and `relabelled`, `counts` by class,
+        and for each row `caught`, its `scores` and the row it was `caught_by`.
     """
-    check_options(name, similarity, threshold)
-    if output is not None:
-        check_output(output, force=force)
-        io.output_format(output)
-    path = Path(source) if isinstance(source, str | os.PathLike) else None
-    reading = Reading(class_name, encoding, columns)
-    data = io.read_whole(source, reading=reading)
-    result = run_filter(
-        name,
-        data,
-        similarity=similarity,
-        threshold=threshold,
-        minority=minority,
-        source=str(path or data.name),
+    settings = Settings.checked(
+        name, similarity=similarity, scaling=scaling, threshold=threshold, share=share, minority=minority
     )
+    reading = io.Reading(class_name, encoding, columns)
     if output is not None:
+        io.output_format(check_output(output, force=force))
+    result = run_filter(settings, io.read_whole(source, reading=reading))
+    if output is not None:
+        path = Path(source) if isinstance(source, str | os.PathLike) else None
         copied = path and io.copy_rows(
             path, reading, result.source, result.kept, result.label_sources, output
         )

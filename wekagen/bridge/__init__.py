@@ -8,6 +8,7 @@ from wekagen.bridge._arff import parse_arff as parse_arff
 from wekagen.bridge._explorer import run_explorer as run_explorer
 from wekagen.bridge._filters import FILTERS_JAR as FILTERS_JAR
 from wekagen.bridge._filters import FILTERS_PACKAGE as FILTERS_PACKAGE
+from wekagen.bridge._filters import Boundary as Boundary
 from wekagen.bridge._filters import find_boundary as find_boundary
 from wekagen.bridge._instances import from_instances as from_instances
 from wekagen.bridge._instances import to_instances as to_instances

@@ -1,10 +1,11 @@
 from ._result import FilterResult as FilterResult
-from ._run import NAMES as NAMES
-from ._run import SIMILARITIES as SIMILARITIES
-from ._run import check_options as check_options
 from ._run import run_filter as run_filter
 from ._samplers import CleanBoundaryMinority as CleanBoundaryMinority
 from ._samplers import PositiveRegion as PositiveRegion
 from ._samplers import RelabelBoundaryMinority as RelabelBoundaryMinority
+from ._settings import NAMES as NAMES
+from ._settings import SCALINGS as SCALINGS
+from ._settings import SIMILARITIES as SIMILARITIES
+from ._settings import Settings as Settings
 from ._weka import JAR as JAR
 from ._weka import write_package as write_package

@@ -1,7 +1,13 @@
 package wekagen.roughsets;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import weka.core.Instances;
 
@@ -20,31 +26,37 @@ public final class Boundary {
   /** How far below the lowest score that can matter the scan's floors lie. */
   private static final double BELOW = 10 * TOLERANCE;
 
+  private static final String DUPLICATES =
+      "most minority rows have a duplicate, as in a bootstrap sample, so the automatic threshold is 1;"
+          + " give a share of rows instead";
+
   /** The positions in the data set of the rows to remove or relabel, ascending. */
   public final int[] caught;
 
-  /** The threshold used. It may lie just above 1, and is NaN if it was automatic and nothing was compared. */
+  /** For each caught row, its highest similarity to a row that can catch it. */
+  public final double[] scores;
+
+  /** For each caught row, the position of the first row to which it has that similarity. */
+  public final int[] caughtBy;
+
+  /** The threshold used. It may lie just above 1, and is NaN if none was given and nothing was compared. */
   public final double threshold;
 
   /** The index of the minority's label, or -1 if no row has a class. */
   public final int minority;
 
-  /** Why no rows were compared, or the empty string. */
+  /** Why the data gave the filter nothing to work with, or the empty string. */
   public final String obstacle;
+
+  final Settings settings;
 
   private final Rule rule;
   private final int[][] classes;
 
-  /**
-   * Find the boundary.
-   *
-   * @param fixedThreshold from 0 to 1, or NaN for the automatic threshold
-   * @param namedMinority the index of a class label, or -1 for the smallest class
-   */
-  public Boundary(Instances data, Rule rule, Similarity similarity, double fixedThreshold, int namedMinority)
-      throws InterruptedException {
+  public Boundary(Instances data, Rule rule, Settings settings) throws InterruptedException {
     this.rule = rule;
-    Rows rows = new Rows(data);
+    this.settings = settings;
+    Rows rows = new Rows(data, settings.scaling);
     classes = group(rows.label, data.numClasses());
     int[] bySize =
         IntStream.range(0, classes.length)
@@ -53,39 +65,45 @@ public final class Boundary {
             .sorted(Comparator.comparingInt(c -> classes[c].length))
             .mapToInt(c -> c)
             .toArray();
-    minority = namedMinority >= 0 || bySize.length == 0 ? namedMinority : bySize[0];
-    obstacle = findObstacle(rows, bySize.length);
-    if (!obstacle.isEmpty()) {
-      threshold = fixedThreshold;
-      caught = new int[0];
+    minority = settings.minority >= 0 || bySize.length == 0 ? settings.minority : bySize[0];
+    String hindrance = findObstacle(rows, bySize.length);
+    if (!hindrance.isEmpty()) {
+      obstacle = hindrance;
+      threshold = settings.threshold;
+      caught = caughtBy = new int[0];
+      scores = new double[0];
       return;
     }
 
-    boolean automatic = Double.isNaN(fixedThreshold);
     int[] rare = classes[minority];
     int[] others = IntStream.range(0, rows.size()).filter(i -> rows.label[i] != minority).toArray();
-    Scan scan = new Scan(rows, similarity);
-    double[] friends = automatic ? friends(scan, rare) : null;
-    double least = automatic ? sorted(friends)[rare.length / 2] : fixedThreshold;
-    for (int row = 0; row < rows.size(); row++) {
-      scan.setFloor(row, isScored(rows.label[row]) ? least - BELOW : Scan.UNWANTED);
+    int[] scored = rule == Rule.POSITIVE_REGION ? IntStream.range(0, rows.size()).toArray() : others;
+    Scan scan = new Scan(rows, settings.similarity);
+    double[] friends = settings.isAutomatic() ? friends(scan, rare) : null;
+    double least = leastThreshold(friends);
+    for (int i = 0; i < rare.length; i++) {
+      scan.setFloor(rare[i], rule == Rule.RELABEL && friends != null ? friends[i] - BELOW : Scan.UNWANTED);
     }
-    if (rule == Rule.RELABEL && automatic) {
-      for (int i = 0; i < rare.length; i++) {
-        scan.setFloor(rare[i], friends[i] - BELOW);
-      }
+    for (int row : scored) {
+      scan.setFloor(row, least - BELOW);
     }
     if (rule == Rule.POSITIVE_REGION) {
       scanAcrossClasses(scan, bySize);
     } else {
       scan.between(rare, others);
     }
-    threshold = automatic ? Math.max(least, guards(scan, others, friends)) : least;
-    caught =
-        IntStream.range(0, rows.size())
-            .filter(i -> isScored(rows.label[i]) && scan.score(i) >= threshold - TOLERANCE)
-            .map(i -> rows.origin[i])
-            .toArray();
+
+    if (settings.isAutomatic()) {
+      threshold = Math.max(least, guards(scan, others, friends));
+    } else {
+      threshold = Double.isNaN(settings.share) ? least : thresholdForShare(scan, scored);
+    }
+    int[] found = Arrays.stream(scored).filter(i -> scan.score(i) >= threshold - TOLERANCE).toArray();
+    caught = Arrays.stream(found).map(i -> rows.origin[i]).toArray();
+    scores = scores(scan, found);
+    caughtBy = Arrays.stream(catchers(rows, scan, found)).map(i -> rows.origin[i]).toArray();
+    boolean blinded = settings.isAutomatic() && threshold == 1 && found.length == 0 && rare.length > 1;
+    obstacle = blinded ? DUPLICATES : "";
   }
 
   /** Whether caught rows get the minority's label. If not, they are removed. */
@@ -93,8 +111,44 @@ public final class Boundary {
     return rule == Rule.RELABEL;
   }
 
-  private boolean isScored(int label) {
-    return rule == Rule.POSITIVE_REGION || label != minority;
+  /** What is known of the threshold before the classes are compared. */
+  private double leastThreshold(double[] friends) {
+    if (settings.isAutomatic()) {
+      return sorted(friends)[friends.length / 2];
+    }
+    return Double.isNaN(settings.share) ? settings.threshold : 0;
+  }
+
+  private double thresholdForShare(Scan scan, int[] scored) {
+    int limit = (int) (settings.share * scored.length * (1 + TOLERANCE)); // 0.29 * 100 is just under 29
+    return limit < scored.length ? guard(scan, scored, limit) : 0;
+  }
+
+  /** The first row that gives each of the {@code found} rows its score. */
+  private int[] catchers(Rows rows, Scan scan, int[] found) {
+    int[] catchers = Arrays.stream(found).map(scan::nearest).toArray();
+    Map<Object, List<Integer>> waiting = new HashMap<>(); // the scan stops at a duplicate, not at the first
+    for (int k = 0; k < found.length; k++) {
+      if (scan.score(found[k]) == 1) {
+        waiting.computeIfAbsent(rows.content(found[k]), content -> new ArrayList<>()).add(k);
+      }
+    }
+    Set<Object> met = new HashSet<>();
+    for (int row = 0; row < rows.size() && !waiting.isEmpty(); row++) {
+      int label = rows.label[row];
+      if (rule != Rule.POSITIVE_REGION && label != minority) {
+        continue;
+      }
+      Object content = rows.content(row);
+      if (waiting.containsKey(content) && met.add(Arrays.asList(content, label))) {
+        for (int k : waiting.get(content)) {
+          if (rows.label[found[k]] != label) {
+            catchers[k] = Math.min(catchers[k], row);
+          }
+        }
+      }
+    }
+    return catchers;
   }
 
   private String findObstacle(Rows rows, int classesPresent) {

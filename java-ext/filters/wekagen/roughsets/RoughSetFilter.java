@@ -25,14 +25,17 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
         TechnicalInformationHandler {
   private static final long serialVersionUID = 1L;
   private static final String AUTO = "auto";
+  private static final String NONE = "none";
 
   private Similarity similarity = Similarity.dice;
+  private Scaling scaling = Scaling.rank;
   private String threshold = AUTO;
+  private String share = NONE;
   private String minority = AUTO;
   private double thresholdUsed = Double.NaN;
   private String summary = "";
 
-  protected abstract Boundary.Rule rule();
+  public abstract Boundary.Rule rule();
 
   /** What this filter does, in a sentence or two. */
   protected abstract String purpose();
@@ -89,13 +92,29 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
   }
 
   @OptionMetadata(
+      displayName = "scaling",
+      description =
+          "How numbers are scaled: by their rank (the default), or by their range, where one outlier can"
+              + " mute an attribute.",
+      commandLineParamName = "scaling",
+      commandLineParamSynopsis = "-scaling <rank|range>",
+      displayOrder = 2)
+  public Scaling getScaling() {
+    return scaling;
+  }
+
+  public void setScaling(Scaling value) {
+    scaling = value;
+  }
+
+  @OptionMetadata(
       displayName = "threshold",
       description =
           "The similarity, 0 to 1, from which rows are alike. With auto (the default) it is the minority"
               + " rows' usual similarity to each other, raised so that no class loses too much.",
       commandLineParamName = "threshold",
       commandLineParamSynopsis = "-threshold <auto|number>",
-      displayOrder = 2)
+      displayOrder = 3)
   public String getThreshold() {
     return threshold;
   }
@@ -106,11 +125,27 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
   }
 
   @OptionMetadata(
+      displayName = "share",
+      description =
+          "In place of a threshold: the largest share, 0 to 1, of the rows outside the minority to catch"
+              + " (for PositiveRegion, of all rows). The default is none.",
+      commandLineParamName = "share",
+      commandLineParamSynopsis = "-share <none|number>",
+      displayOrder = 4)
+  public String getShare() {
+    return share;
+  }
+
+  public void setShare(String value) {
+    share = value;
+  }
+
+  @OptionMetadata(
       displayName = "minority",
       description = "The minority's label, or auto (the default) for the class with the fewest rows.",
       commandLineParamName = "minority",
       commandLineParamSynopsis = "-minority <auto|label>",
-      displayOrder = 3)
+      displayOrder = 5)
   public String getMinority() {
     return minority;
   }
@@ -121,17 +156,24 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
 
   @Override
   public void setOptions(String[] options) throws Exception {
-    String named = Utils.getOption("similarity", options); // Weka would pass over a misspelt one in silence
+    // Weka would pass over a misspelt constant in silence.
+    Similarity namedSimilarity = constant("similarity", options, Similarity.dice, "dice, cosine or jaccard");
+    Scaling namedScaling = constant("scaling", options, Scaling.rank, "rank or range");
     super.setOptions(options);
-    if (!named.isEmpty()) {
-      try {
-        similarity = Similarity.valueOf(named.toLowerCase(Locale.ROOT));
-      } catch (IllegalArgumentException error) {
-        throw new IllegalArgumentException("-similarity is dice, cosine or jaccard, not '" + named + "'.");
-      }
-    }
+    similarity = namedSimilarity;
+    scaling = namedScaling;
     Utils.checkForRemainingOptions(options);
-    fixedThreshold();
+    settings(-1);
+  }
+
+  private static <E extends Enum<E>> E constant(String option, String[] options, E usual, String allowed)
+      throws Exception {
+    String named = Utils.getOption(option, options).toLowerCase(Locale.ROOT);
+    try {
+      return named.isEmpty() ? usual : Enum.valueOf(usual.getDeclaringClass(), named);
+    } catch (IllegalArgumentException error) {
+      throw new IllegalArgumentException("-" + option + " is " + allowed + ", not '" + named + "'.");
+    }
   }
 
   /** The threshold applied to the first batch, in full; see {@link Boundary#threshold}. */
@@ -146,7 +188,7 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
 
   /** The rows that the filter would catch. Neither the data nor the filter is changed. */
   public Boundary boundary(Instances data) throws InterruptedException {
-    return new Boundary(data, rule(), similarity, fixedThreshold(), namedMinority(data));
+    return new Boundary(data, rule(), settings(namedMinority(data)));
   }
 
   @Override
@@ -156,8 +198,7 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
 
   @Override
   protected Instances determineOutputFormat(Instances input) {
-    fixedThreshold();
-    namedMinority(input);
+    settings(namedMinority(input));
     return new Instances(input, 0);
   }
 
@@ -192,51 +233,43 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
   }
 
   private void report(Instances input, Boundary boundary) {
-    int[] before = new int[input.numClasses()];
-    int[] caught = new int[before.length];
-    for (Instance row : input) {
-      if (!row.classIsMissing()) {
-        before[(int) row.classValue()]++;
-      }
-    }
-    for (int row : boundary.caught) {
-      caught[(int) input.get(row).classValue()]++;
-    }
-    String name = getClass().getSimpleName();
-    StringBuilder text = new StringBuilder(name + ": threshold " + boundary.threshold);
-    if (boundary.caught.length == 0) {
-      text.append("; nothing changed").append(boundary.obstacle.isEmpty() ? "" : ": " + boundary.obstacle);
-    }
-    for (int c = 0; c < before.length; c++) {
-      String label = input.classAttribute().value(c);
-      text.append("\n  " + label + (c == boundary.minority ? " (minority): " : ": ") + caught[c] + " of ");
-      text.append(before[c] + (boundary.relabels() ? " rows relabelled" : " rows removed"));
-      if (caught[c] > 0 && caught[c] == before[c]) {
-        System.err.println(name + " emptied the class '" + label + "'. Raise -threshold or use auto.");
-      }
-    }
+    Outcome outcome = new Outcome(getClass().getSimpleName(), input, boundary);
     thresholdUsed = boundary.threshold;
-    summary = text + "\n";
+    summary = outcome.summary();
     if (getDebug()) {
       System.err.print(summary);
     }
+    String warning = outcome.warning();
+    if (!warning.isEmpty()) {
+      System.err.println(warning);
+    }
   }
 
-  /** The user's threshold, or NaN for the automatic one. */
-  private double fixedThreshold() {
-    if (AUTO.equalsIgnoreCase(threshold.trim())) {
+  private Settings settings(int minorityIndex) {
+    double fixedThreshold = fraction("threshold", threshold, AUTO);
+    double fixedShare = fraction("share", share, NONE);
+    if (!Double.isNaN(fixedThreshold) && !Double.isNaN(fixedShare)) {
+      throw new IllegalArgumentException("Give -threshold or -share, not both.");
+    }
+    return new Settings(similarity, scaling, fixedThreshold, fixedShare, minorityIndex);
+  }
+
+  /** The number in an option's text, or NaN if that is the word {@code unset}. */
+  private static double fraction(String option, String text, String unset) {
+    if (unset.equalsIgnoreCase(text.trim())) {
       return Double.NaN;
     }
     double value;
     try {
-      value = Double.parseDouble(threshold);
+      value = Double.parseDouble(text);
     } catch (NumberFormatException error) {
       value = Double.NaN;
     }
     if (value >= 0 && value <= 1) {
       return value;
     }
-    throw new IllegalArgumentException("-threshold must be auto or from 0 to 1, not '" + threshold + "'.");
+    throw new IllegalArgumentException(
+        "-" + option + " must be " + unset + " or from 0 to 1, not '" + text + "'.");
   }
 
   /** The index of the user's minority label, or -1 for the automatic choice. */

@@ -1,7 +1,10 @@
 package wekagen.roughsets;
 
 import java.util.Arrays;
+import java.util.stream.Collectors;
+import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import weka.core.Instances;
 
 /**
@@ -12,6 +15,11 @@ import weka.core.Instances;
  * their squared lengths and the distance D sums the squared differences of u and the unequal nominal values.
  */
 final class Rows {
+  /** As many as share a line of the processor's cache. */
+  private static final int COLUMNS_AT_ONCE = 8;
+
+  private static final int PARALLEL_ROWS = 20_000;
+
   /** Each row's position in the data set. */
   final int[] origin;
 
@@ -28,7 +36,7 @@ final class Rows {
 
   final double[] squaredLength;
 
-  Rows(Instances data) throws InterruptedException {
+  Rows(Instances data, Scaling scaling) throws InterruptedException {
     origin = IntStream.range(0, data.size()).filter(i -> !data.get(i).classIsMissing()).toArray();
     label = Arrays.stream(origin).map(i -> (int) data.get(i).classValue()).toArray();
     double[][] raw = new double[origin.length][];
@@ -54,14 +62,13 @@ final class Rows {
     int[][] seen = new int[nominal.length][];
     Arrays.setAll(seen, k -> new int[data.attribute(nominal[k]).numValues() + 1]);
     for (int i = 0; i < raw.length; i++) {
-      numbers[i] = scale(raw[i], numeric, low, high);
+      numbers[i] = pick(raw[i], numeric);
       codes[i] = recode(raw[i], nominal, seen);
       raw[i] = null;
     }
-    for (int k = 0; k < numeric.length; k++) {
-      if (gaps[numeric[k]]) {
-        fillWithMean(k);
-      }
+    for (int from = 0; from < numeric.length; from += COLUMNS_AT_ONCE) {
+      Scan.stopIfInterrupted();
+      scale(from, Math.min(from + COLUMNS_AT_ONCE, numeric.length), scaling);
     }
     squaredLength = new double[raw.length];
     Arrays.setAll(squaredLength, this::measure);
@@ -73,6 +80,14 @@ final class Rows {
 
   boolean hasAttributes() {
     return size() > 0 && numbers[0].length + levels.length > 0;
+  }
+
+  /** An object that is equal for duplicate rows. */
+  Object content(int row) {
+    DoubleStream scaled = Arrays.stream(numbers[row]).map(Math::abs); // boxed, -0.0 would differ from 0.0
+    return DoubleStream.concat(scaled, Arrays.stream(codes[row]).asDoubleStream())
+        .boxed()
+        .collect(Collectors.toList());
   }
 
   /** The exact similarity of two rows. It is symmetric to the last bit, and 1 for duplicates. */
@@ -105,14 +120,28 @@ final class Rows {
     }
   }
 
-  private static double[] scale(double[] row, int[] columns, double[] low, double[] high) {
-    double[] scaled = new double[columns.length];
+  private static double[] pick(double[] row, int[] columns) {
+    double[] picked = new double[columns.length];
     for (int k = 0; k < columns.length; k++) {
-      int j = columns[k];
-      double unit = Double.isFinite(high[j] - low[j]) ? 1 : 0.5; // halve a range that would overflow
-      scaled[k] = (row[j] * unit - low[j] * unit) / (high[j] * unit - low[j] * unit);
+      picked[k] = row[columns[k]];
     }
-    return scaled;
+    return picked;
+  }
+
+  private void scale(int from, int to, Scaling scaling) {
+    double[][] columns = new double[to - from][size()];
+    for (int i = 0; i < size(); i++) {
+      for (int k = from; k < to; k++) {
+        columns[k - from][i] = numbers[i][k];
+      }
+    }
+    Stream<double[]> each = Arrays.stream(columns);
+    (size() < PARALLEL_ROWS ? each : each.parallel()).forEach(scaling::apply);
+    for (int i = 0; i < size(); i++) {
+      for (int k = from; k < to; k++) {
+        numbers[i][k] = columns[k - from][i];
+      }
+    }
   }
 
   /** Number the values from 1 as they first occur, so that unused labels take no room. */
@@ -126,13 +155,6 @@ final class Rows {
       recoded[k] = seen[k][value];
     }
     return recoded;
-  }
-
-  private void fillWithMean(int k) {
-    double mean = Arrays.stream(numbers).mapToDouble(u -> u[k]).filter(Double::isFinite).average().orElse(0);
-    for (double[] row : numbers) {
-      row[k] = Double.isFinite(row[k]) ? row[k] : mean;
-    }
   }
 
   private double measure(int row) {

@@ -33,12 +33,14 @@ final class Scan {
   private final Similarity similarity;
   private final Sketch sketch;
   private final AtomicLongArray scores;
+  private final int[] nearest;
 
   Scan(Rows rows, Similarity similarity) throws InterruptedException {
     this.rows = rows;
     this.similarity = similarity;
     sketch = new Sketch(rows, similarity);
     scores = new AtomicLongArray(rows.size());
+    nearest = new int[rows.size()];
   }
 
   static void stopIfInterrupted() throws InterruptedException {
@@ -49,6 +51,11 @@ final class Scan {
 
   double score(int row) {
     return Double.longBitsToDouble(scores.get(row));
+  }
+
+  /** The row that raised a score above its floor: the first of them, or at a score of 1 any of them. */
+  int nearest(int row) {
+    return nearest[row];
   }
 
   void setFloor(int row, double floor) {
@@ -125,19 +132,27 @@ final class Scan {
     for (int j = 0; j < margin.length; j++) {
       if (margin[j] > 0 && tile.rows[j] != row) {
         double value = rows.similarity(similarity, row, tile.rows[j]);
-        raise(row, value);
-        raise(tile.rows[j], value);
+        raise(row, tile.rows[j], value);
+        raise(tile.rows[j], row, value);
         tile.reach[j] = reach(tile.rows[j]);
       }
     }
   }
 
-  private void raise(int row, double value) {
-    long old = scores.get(row);
-    while (value > Double.longBitsToDouble(old)
-        && !scores.compareAndSet(row, old, Double.doubleToLongBits(value))) {
-      old = scores.get(row);
+  private void raise(int row, int other, double value) {
+    if (improves(row, other, value)) {
+      synchronized (sketch.points[row]) {
+        if (improves(row, other, value)) {
+          nearest[row] = other; // before the score, whose writing shows it to the other threads
+          scores.set(row, Double.doubleToLongBits(value));
+        }
+      }
     }
+  }
+
+  private boolean improves(int row, int other, double value) {
+    double score = score(row);
+    return value > score || value == score && other < nearest[row];
   }
 
   /** Nothing beats a duplicate, so a row that has met one stops looking. */

@@ -8,7 +8,7 @@ public class RelabelBoundaryMinority extends RoughSetFilter {
   private static final long serialVersionUID = 1L;
 
   @Override
-  protected Boundary.Rule rule() {
+  public Boundary.Rule rule() {
     return Boundary.Rule.RELABEL;
   }
 
