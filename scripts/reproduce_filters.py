@@ -1,32 +1,40 @@
 """The experiment of Goya-Jorge et al. (2015) on a folder of data sets, beside imbalanced-learn.
 
-RandomForest runs alone, behind each filter with each similarity, and after SMOTE, ENN and random
-undersampling. All use the same folds and change the training rows only. Prints Markdown tables.
+Weka's RandomForest runs alone, behind each filter, and after SMOTE, ENN and random undersampling. All use
+the same folds and change the training rows only. Prints Markdown tables.
 
-    python scripts/reproduce_filters.py FOLDER [--quick]
+    python scripts/reproduce_filters.py FOLDER [--only Clean ENN] [--quick]
 """
 
-import argparse
-import re
-from dataclasses import replace
+import logging
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
+import timing
+from imblearn.metrics import geometric_mean_score
 from imblearn.over_sampling import SMOTE, SMOTEN, SMOTENC
 from imblearn.under_sampling import EditedNearestNeighbours, RandomUnderSampler
+from joblib import Parallel, delayed
 from sklearn.impute import SimpleImputer
+from sklearn.metrics import f1_score, roc_auc_score
+from sklearn.model_selection import StratifiedKFold
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder
 
 import wekagen
-from wekagen import Dataset, bridge, io
-from wekagen.filters import NAMES, SIMILARITIES
-from wekagen.progress import progress_bar
-from wekagen.study import Failure, Job, Pool, score
+from wekagen import Dataset, bridge, filters, io
 
-METRICS = {"g_mean": "G-mean", "auc": "AUC", "f1": "F1"}
-PEERS = ("SMOTE", "ENN", "random undersampling")
+FILTERS = {
+    "PositiveRegion": filters.PositiveRegion,
+    "Clean": filters.CleanBoundaryMinority,
+    "Clean-cosine": partial(filters.CleanBoundaryMinority, similarity="cosine"),
+    "Clean-range": partial(filters.CleanBoundaryMinority, scaling="range"),
+    "Relabel": filters.RelabelBoundaryMinority,
+}
+PEERS = ("SMOTE", "ENN", "undersampling")
 BASELINE = "no filter"
+METRICS = ("G-mean", "AUC", "F1")
 TIE = 0.01
 
 
@@ -42,7 +50,8 @@ def resample(peer: str, train: Dataset, seed: int) -> Dataset:
         rows, y = kind(k_neighbors=int(neighbours), random_state=seed).fit_resample(X, train.y)
         new = np.where(nominal, np.where(rows < 0, np.nan, rows), scaler.inverse_transform(rows))[len(X) :]
         values = np.vstack([train.values, np.insert(new, train.class_index, y[len(X) :], axis=1)])
-        return replace(train, values=values, weights=np.r_[train.weights, np.ones(len(new))])
+        weights = np.r_[train.weights, np.ones(len(new))]
+        return Dataset(values, train.attributes, train.class_index, weights)
     if nominal.any():  # unequal values lie 1 apart
         one_hot = OneHotEncoder(sparse_output=False).fit_transform(X[:, nominal])
         X = np.hstack([X[:, ~nominal], one_hot / np.sqrt(2)])
@@ -51,81 +60,68 @@ def resample(peer: str, train: Dataset, seed: int) -> Dataset:
     return train.take(np.sort(sampler.sample_indices_))
 
 
-def validate_peer(peer: str, data: Dataset, classifier: str, folds: int, seed: int) -> dict:
-    """Cross-validate on the folds that `wekagen.evaluate` uses, and score as it does."""
-    utils, tables = bridge.java("weka.core.Utils"), []
-    for train, test in bridge.fold_rows(data, folds, seed):
-        name, *options = utils.splitOptions(classifier)
+def validate(method: str, data: Dataset, classifier: str, folds: int, seed: int) -> list[float]:
+    """The `METRICS` of one cross-validation's pooled predictions. AUC and F1 are the minority's."""
+    probabilities = np.empty((len(data), len(data.classes)))
+    for train_rows, test_rows in StratifiedKFold(folds, shuffle=True, random_state=seed).split(
+        data.X, data.y
+    ):
+        train = data.take(train_rows)
+        if method in FILTERS:
+            train = FILTERS[method]().fit_resample(train)
+        elif method in PEERS:
+            train = resample(method, train, seed)
+        name, *options = bridge.java("weka.core.Utils").splitOptions(classifier)
         model = bridge.java("weka.classifiers.AbstractClassifier").forName(name, options)
-        model.buildClassifier(bridge.to_instances(resample(peer, data.take(train), seed)))
-        tables.append(bridge.java("wekagen.Folds").predict(model, bridge.to_instances(data.take(test))))
-    return score(np.concatenate(tables).reshape(len(data), -1))
-
-
-def run(datasets: dict[str, Dataset], classifier: str, filters: list[str], folds: int, repeats: int) -> list:
-    """One record for each data set and method; for the peers, one for each repeat."""
-    results = wekagen.evaluate(
-        list(datasets.values()), classifier, filters=filters, folds=folds, repeats=repeats
-    )
-    names = [name for name in datasets for _ in [BASELINE, *filters]]
-    records = [
-        result | {"data": name, "method": bridge.short_name(result["filter"] or BASELINE)}
-        for name, result in zip(names, results, strict=True)
+        model.buildClassifier(bridge.to_instances(train))
+        probabilities[test_rows] = model.distributionsForInstances(bridge.to_instances(data.take(test_rows)))
+    predicted = probabilities.argmax(axis=1)
+    minority = np.where(data.class_counts > 0, data.class_counts, len(data)).argmin()
+    return [
+        geometric_mean_score(data.y, predicted, labels=np.unique(data.y)),
+        roc_auc_score(data.y == minority, probabilities[:, minority]),
+        f1_score(data.y == minority, predicted == minority),
     ]
-    jobs = [
-        Job((name, peer), partial(validate_peer, peer, data, records[0]["classifier"], folds, seed))
-        for name, data in datasets.items()
-        for peer in PEERS
-        for seed in range(1, repeats + 1)
-    ]
-    with Pool() as pool, progress_bar("imbalanced-learn", len(jobs), show=True) as bar:
-        for (name, peer), scores in pool.run(jobs):
-            if isinstance(scores, Failure):
-                bar.write(f"{peer} failed on {name}: {scores.cause}")
-                scores = dict.fromkeys(METRICS)
-            records.append(scores | {"data": name, "method": peer})
-            bar.update()
-    return records
 
 
-def report(records: list[dict], methods: list[str]) -> None:
-    scores = pd.DataFrame(records).set_index(["data", "method"])[list(METRICS)].astype(float)
-    wide = scores.groupby(level=[0, 1]).agg(lambda repeats: repeats.mean(skipna=False)).unstack()
-    if lost := list(wide.index[wide.isna().any(axis=1)]):
-        print(f"Left out, because a method failed on them: {', '.join(lost)}\n")
-    wide = wide.dropna()
-    gains = wide["g_mean"].sub(wide["g_mean"][BASELINE], axis=0)
-    summary = pd.DataFrame({title: wide[metric].mean() for metric, title in METRICS.items()})
+def report(scores: pd.DataFrame, methods: list[str]) -> None:
+    means = scores.groupby(["data", "method"]).mean().unstack()
+    gains = means["G-mean"].sub(means["G-mean"][BASELINE], axis=0)
+    summary = pd.DataFrame({metric: means[metric].mean() for metric in METRICS})
     summary["G-mean gain"], summary["Worst gain"] = gains.mean(), gains.min()
     summary["Won/lost"] = (gains > TIE).sum().astype(str) + "/" + (gains < -TIE).sum().astype(str)
-    print(f"Means over {len(wide)} data sets. A win or loss is a change in G-mean beyond {TIE}.\n")
+    print(f"Means over {len(means)} data sets. A win or loss is a change in G-mean beyond {TIE}.\n")
     print(summary.loc[methods].rename_axis("Method").to_markdown(floatfmt=".3f"))
-    for metric, title in METRICS.items():
-        table = wide[metric][methods].rename(
-            columns=partial(re.sub, "BoundaryMinority|Region| -similarity", "")
-        )
-        print(f"\n{table.rename_axis(title).to_markdown(floatfmt='.3f')}")
+    for metric in METRICS:
+        print(f"\n{means[metric][methods].rename_axis(metric).to_markdown(floatfmt='.3f')}")
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser = timing.options_parser(__doc__, [*FILTERS, *PEERS], quick="the three smallest data sets, once")
     parser.add_argument("paths", nargs="+", metavar="FOLDER", help="folders or files of data sets")
     parser.add_argument("--classifier", default="RandomForest -I 30", help="default: %(default)s")
     parser.add_argument("--folds", type=int, default=5, help="default: %(default)s")
     parser.add_argument("--repeats", type=int, default=2, help="default: %(default)s")
-    parser.add_argument("--quick", action="store_true", help="the three smallest data sets, once")
     arguments = parser.parse_args()
-    filters = [f"{name} -similarity {similarity}" for name in NAMES for similarity in SIMILARITIES]
     try:
-        datasets = {str(path): data for path, data in io.load_each(arguments.paths)}
-        if arguments.quick:
-            datasets = dict(sorted(datasets.items(), key=lambda item: len(item[1]))[:3])
-        repeats = 1 if arguments.quick else arguments.repeats
-        records = run(datasets, arguments.classifier, filters, arguments.folds, repeats)
+        datasets = {path.stem: data for path, data in io.load_each(arguments.paths)}
     except wekagen.WekagenError as error:
         parser.exit(2, f"Error: {error}\n")
-    print(f"{arguments.classifier}, {repeats} x {arguments.folds}-fold cross-validation.")
-    report(records, [BASELINE, *filters, *PEERS])
+    if arguments.quick:
+        datasets = dict(sorted(datasets.items(), key=lambda item: len(item[1]))[:3])
+        arguments.repeats = 1
+    logging.getLogger("wekagen").setLevel(logging.ERROR)  # each fold would repeat what loading said
+    methods = [BASELINE, *arguments.only]
+    runs = list(product(datasets, methods, range(1, arguments.repeats + 1)))
+    scores = Parallel(n_jobs=-1, prefer="threads")(
+        delayed(validate)(method, datasets[name], arguments.classifier, arguments.folds, seed)
+        for name, method, seed in runs
+    )
+    print(f"{arguments.classifier}, {arguments.repeats} x {arguments.folds}-fold cross-validation.")
+    report(
+        pd.DataFrame(scores, pd.MultiIndex.from_tuples(runs, names=["data", "method", "seed"]), METRICS),
+        methods,
+    )
 
 
 if __name__ == "__main__":

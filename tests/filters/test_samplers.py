@@ -21,11 +21,14 @@ from wekagen.filters import CleanBoundaryMinority, RelabelBoundaryMinority
 X = np.array([[0], [1], [50], [99]], np.float32)
 
 
-@estimator_checks.parametrize_with_checks([getattr(filters, name)() for name in filters.NAMES])
-def test_imbalanced_learns_own_checks(estimator, check):
+@pytest.mark.parametrize("name", filters.NAMES)
+def test_imbalanced_learns_own_checks(name):
     """All that it yields for a sampler. Its separate check_param_validation cannot apply: that demands
     scikit-learn's wording, where ours is an InputError that offers the nearest name."""
-    check(estimator)
+    checks = list(estimator_checks.estimator_checks_generator(getattr(filters, name)()))
+    assert len(checks) >= 17
+    for sampler, check in checks:
+        check(sampler)
 
 
 def test_column_names_pass_through_a_pipeline_and_do_not_outlive_a_fit():

@@ -141,10 +141,11 @@ class _Sampler(BaseSampler):
 
     def _note_features(self, X: Any, data: Dataset) -> None:
         self.n_features_in_ = len(data.features)
-        vars(self).pop("feature_names_in_", None)
         named_frame = hasattr(X, "iloc") and all(isinstance(name, str) for name in X.columns)
         if named_frame or isinstance(X, Dataset):
             self.feature_names_in_ = np.array([feature.name for feature in data.features], object)
+        elif hasattr(self, "feature_names_in_"):
+            del self.feature_names_in_
 
 
 def _from_indicators(y: Any) -> Any:
