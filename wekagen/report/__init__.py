@@ -1,4 +1,7 @@
-"""Sentences, HTML and figures, drawn from finished results. Every figure is one Vega-Lite chart."""
+"""Sentences, HTML and figures, drawn from finished results. Every figure is one Vega-Lite chart.
+
+`wekagen.report.page` has the parts that every report is made of, and shows how to write one.
+"""
 
 import lazy_loader
 

@@ -1,4 +1,4 @@
-"""The layers of the map, from the bottom: cells, the rules' bounds, points, and the real data sets' names.
+"""The layers of the map, from the bottom: cells, the rules' bounds, the real data sets' names, and points.
 
 They read the rows and the parameters that `_map` gathers.
 """
@@ -28,7 +28,7 @@ def layers(bounds: list[Spec], *, is_live: bool) -> list[Spec]:
     return [
         {"transform": chosen, "layer": [_cells()]},
         _boxes(bounds),
-        {"transform": chosen, "layer": [_points(is_live), _names()]},
+        {"transform": chosen, "layer": [_names(), _points(is_live)]},
     ]
 
 
@@ -106,7 +106,7 @@ def _points(is_live: bool) -> Spec:
             "datum.name",
             f"{_IS_REAL} ? 'Real data' : 'Family: ' + datum.family",
             "quantities[question] + ': ' + format(datum.score, '.3f')",
-            *(f"names[{axis}] + ': ' + format(datum.measured[{axis}], ',.4~f')" for axis in ("ix", "iy")),
+            *(f"names[{axis}] + ': ' + format(datum.measured[{axis}], ',.6~r')" for axis in ("ix", "iy")),
         ]
         layer["transform"] = _calculate(tip=f"join([{', '.join(lines)}], '\\n')")
         encoding["tooltip"] = {"field": "tip"}
