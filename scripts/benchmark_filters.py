@@ -1,32 +1,34 @@
 """Time the rough-set filters beside imbalanced-learn's TomekLinks, and print Markdown tables.
 
-The data are scikit-learn's make_classification, with a minority of 5%. Each figure comes from a process of
-its own, and memory is that process's peak, imports and Java's uncollected garbage included. A first call
-includes starting Java.
+The data are scikit-learn's make_classification, with a minority of 5%. The parts are:
 
-    python scripts/benchmark_filters.py [--quick]
+    target   100,000 x 20: the three filters and TomekLinks take turns in one process, after a warm-up
+    shapes   the same for 1,000 x 20 and 500,000 x 4
+    growth   time and memory from 100,000 to 400,000 rows, each in a process of its own
+    files    whole commands, from file to file
+
+TomekLinks may use every core. At 20 attributes it compares all pairs, and at 4 it searches a tree: each is
+its faster way there. Between them, scikit-learn's choice of a tree slows it, and would flatter the filters.
+
+    python scripts/benchmark_filters.py [--only target] [--quick]
 """
 
-import argparse
-import json
-import os
-import subprocess
-import sys
 import tempfile
-import time
-from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-import psutil
-from tabulate import tabulate
+import timing
+from imblearn.under_sampling import TomekLinks
+from sklearn.datasets import make_classification
 
 import wekagen
 from wekagen import bridge, filters
+from wekagen.dataset import as_dataset
 
 PEER = "TomekLinks"
 CLEAN = "CleanBoundaryMinority"
-SECONDS_OF_REPEATS = 2
+WARM_UP_ROWS = 20_000
 
 PEER_ON_FILES = """
 import sys, pandas as pd
@@ -38,124 +40,78 @@ X.join(y).to_csv(sys.argv[2], index=False)
 
 
 def make(rows: int, attributes: int) -> tuple[np.ndarray, np.ndarray]:
-    from sklearn.datasets import make_classification
-
-    return make_classification(
-        rows,
-        attributes,
-        n_informative=attributes // 2,
-        n_redundant=0,
-        weights=[0.95],
-        flip_y=0,
-        random_state=0,
-    )
+    shape = {"n_informative": attributes // 2, "n_redundant": 0, "weights": [0.95], "flip_y": 0}
+    return make_classification(rows, attributes, **shape, random_state=0)
 
 
-def time_calls(name: str, rows: int, attributes: int) -> None:
-    """In a child process: print the seconds of the first `fit_resample`, and of the best one."""
-    if name == PEER:
-        from imblearn.under_sampling import TomekLinks
-
-        sampler = TomekLinks(n_jobs=-1)
-    else:
-        sampler = getattr(filters, name)()
+def beside_peer(rows: int, attributes: int, repeat_for: float) -> list[dict]:
+    samplers = {PEER: TomekLinks(n_jobs=-1)} | {name: getattr(filters, name)() for name in filters.NAMES}
     X, y = make(rows, attributes)
-    times = []
-    while sum(times[1:]) < SECONDS_OF_REPEATS and len(times) < 30 and sum(times) < 5 * SECONDS_OF_REPEATS:
-        began = time.perf_counter()
-        sampler.fit_resample(X, y)
-        times.append(time.perf_counter() - began)
-    print(json.dumps([times[0], min(times)]))
-
-
-def watch(*command: object) -> tuple[str, float, float]:
-    """A command's output, its seconds, and its peak memory in MB."""
-    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as messages:
-        began, peak = time.perf_counter(), 0
-        child = psutil.Popen(list(map(str, command)), stdout=output, stderr=messages)
-        while child.poll() is None:
-            with suppress(psutil.Error):  # it has just ended
-                peak = max(peak, child.memory_info().rss)
-            time.sleep(0.01)
-        seconds = time.perf_counter() - began
-        for stream in (output, messages):
-            stream.seek(0)
-        if child.returncode:
-            raise subprocess.SubprocessError(messages.read())
-        return output.read(), seconds, peak / 1e6
-
-
-def in_python(cases: list[tuple[int, int, tuple[str, ...]]]) -> None:
-    table = []
-    for rows, attributes, names in cases:
-        peer = None
-        for name in names:
-            output, _, memory = watch(sys.executable, __file__, "--child", name, rows, attributes)
-            first, best = json.loads(output)
-            peer = (first, best) if name == PEER else peer
-            ratios = [f"{peer[0] / first:.2f}x", f"{peer[1] / best:.2f}x"] if peer else ["", ""]
-            table.append([f"{rows:,} x {attributes}", name, first, best, *ratios, round(memory)])
-    headers = [
-        "Data",
-        "fit_resample",
-        "First call (s)",
-        "Best call (s)",
-        "Speed-up, first",
-        "Speed-up, best",
-        "MB",
+    for sampler in samplers.values():
+        sampler.fit_resample(X[:WARM_UP_ROWS], y[:WARM_UP_ROWS])
+    calls = {name: partial(sampler.fit_resample, X, y) for name, sampler in samplers.items()}
+    timings = timing.side_by_side(calls, repeat_for)
+    return [
+        {
+            "Data": f"{rows:,} x {attributes}",
+            "fit_resample": name,
+            "Calls": len(taken.times),
+            "Median": timing.as_seconds(taken.seconds),
+            "Range": f"{min(taken.times):.3g} to {timing.as_seconds(max(taken.times))}",
+            "Faster by": timing.as_ratio(timings[PEER].seconds, taken.seconds),
+            "In CPU time": timing.as_ratio(timings[PEER].cpu_seconds, taken.cpu_seconds),
+        }
+        for name, taken in timings.items()
     ]
-    print(tabulate(table, headers, "github", floatfmt=".3f"), end="\n\n", flush=True)
 
 
-def on_files(sizes: list[int], folder: Path) -> None:
-    from wekagen.dataset import as_dataset
-
-    table = []
-    class_path = os.pathsep.join(map(str, bridge.class_path()))
-    java = [bridge.java_home() / "bin" / "java", *bridge.jvm_flags(), "-cp", class_path]
-    ours = [sys.executable, "-m", "wekagen", "filter", CLEAN, "--force"]
-    arff, csv, out = folder / "in.arff", folder / "in.csv", folder / "out"
-    commands = {
-        f"a script with pandas and {PEER}, CSV": [sys.executable, "-c", PEER_ON_FILES, csv, out],
-        "wekagen filter, CSV": [*ours, csv, "-o", out.with_suffix(".csv")],
-        "wekagen filter, ARFF": [*ours, arff, "-o", out.with_suffix(".arff")],
-        "Weka's command line, ARFF": [
-            *java,
-            f"{bridge.FILTERS_PACKAGE}.{CLEAN}",
-            "-c",
-            "last",
-            "-i",
-            arff,
-            "-o",
-            out,
-        ],
+def alone(rows: int) -> dict:
+    setup = f"from benchmark_filters import filters, make; X, y = make({rows}, 20)"
+    taken = timing.time_fresh(setup, f"filters.{CLEAN}().fit_resample(X, y)")
+    return {
+        "Data": f"{rows:,} x 20",
+        "First call, which starts Java": timing.as_seconds(taken.first_seconds),
+        "Second call": timing.as_seconds(taken.seconds),
+        "Peak memory": timing.as_megabytes(taken.megabytes),
     }
-    for rows in sizes:
-        X, y = make(rows, 20)
+
+
+def on_files(rows: int) -> list[dict]:
+    X, y = make(rows, 20)
+    with tempfile.TemporaryDirectory() as folder:
+        arff, csv, out = (Path(folder, name) for name in ("in.arff", "in.csv", "out"))
         for path in (arff, csv):
-            wekagen.write(as_dataset(X.round(6), y), path, force=True)
-        for name, command in commands.items():
-            _, seconds, memory = watch(*command)
-            table.append([f"{rows:,} x 20", name, seconds, round(memory)])
-    print(tabulate(table, ["Data", f"{CLEAN}, file to file", "Seconds", "MB"], "github", floatfmt=".2f"))
+            wekagen.write(as_dataset(X.round(6), y), path)
+        weka = [*bridge.java_command(), f"{bridge.FILTERS_PACKAGE}.{CLEAN}", "-c", "last"]
+        timings = {
+            f"a script with pandas and {PEER}, CSV": timing.time_python("-c", PEER_ON_FILES, csv, out),
+            "wekagen filter, CSV": timing.time_wekagen("filter", CLEAN, csv, "-o", f"{out}.csv"),
+            "wekagen filter, ARFF": timing.time_wekagen("filter", CLEAN, arff, "-o", f"{out}.arff"),
+            "Weka's command line, ARFF": timing.time_command(*weka, "-i", arff, "-o", out),
+        }
+    return [
+        {
+            "Data": f"{rows:,} x 20",
+            f"{CLEAN}, file to file": name,
+            "Time": timing.as_seconds(taken.seconds),
+            "Memory": timing.as_megabytes(taken.megabytes),
+        }
+        for name, taken in timings.items()
+    ]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--quick", action="store_true", help="smaller data")
-    parser.add_argument("--child", nargs=3, help=argparse.SUPPRESS)
-    arguments = parser.parse_args()
-    if arguments.child:
-        time_calls(arguments.child[0], *map(int, arguments.child[1:]))
-        return
-    pair, everything = (PEER, CLEAN), (PEER, *filters.NAMES)
-    if arguments.quick:
-        in_python([(20_000, 20, everything)])
-    else:
-        growth = [(rows, 20, (CLEAN,)) for rows in (200_000, 400_000)]
-        in_python([(1_000, 20, pair), (100_000, 20, everything), *growth, (500_000, 4, pair)])
-    with tempfile.TemporaryDirectory() as folder:
-        on_files([1_000] if arguments.quick else [1_000, 100_000], Path(folder))
+    parts = ["target", "shapes", "growth", "files"]
+    arguments = timing.options_parser(__doc__, parts, quick="a tenth of the rows, once").parse_args()
+    large, patience = (10_000, 0) if arguments.quick else (100_000, 1)
+    if "target" in arguments.only:
+        timing.print_table(beside_peer(large, 20, repeat_for=45 * patience))
+    if "shapes" in arguments.only:
+        timing.print_table(beside_peer(1_000, 20, 2 * patience) + beside_peer(5 * large, 4, 15 * patience))
+    if "growth" in arguments.only:
+        timing.print_table([alone(rows) for rows in (large, 2 * large, 4 * large)], title=CLEAN)
+    if "files" in arguments.only:
+        timing.print_table(on_files(1_000) + on_files(large))
 
 
 if __name__ == "__main__":

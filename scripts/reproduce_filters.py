@@ -30,6 +30,7 @@ FILTERS = {
     "Clean": filters.CleanBoundaryMinority,
     "Clean-cosine": partial(filters.CleanBoundaryMinority, similarity="cosine"),
     "Clean-range": partial(filters.CleanBoundaryMinority, scaling="range"),
+    "Clean-share-0.2": partial(filters.CleanBoundaryMinority, share=0.2),
     "Relabel": filters.RelabelBoundaryMinority,
 }
 PEERS = ("SMOTE", "ENN", "undersampling")
