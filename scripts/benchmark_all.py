@@ -102,8 +102,6 @@ FEATURES = {
         10_000,
         "filter CleanBoundaryMinority data.csv -o out.csv --force",
         f"from wekagen.filters import CleanBoundaryMinority as F; {ARRAYS} | F().fit_resample(X, y)",
-        "TomekLinks",
-        f"from imblearn.under_sampling import TomekLinks as F; {ARRAYS} | F(n_jobs=-1).fit_resample(X, y)",
         weka=f"{CLEAN} -c last -i data.arff -o out.arff",
     ),
     "evaluate": Feature(
