@@ -4,6 +4,7 @@ import csv
 import io
 import os
 import re
+import shutil
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -27,13 +28,17 @@ def check_output(path: PathLike, *, force: bool) -> Path:
 
 
 def write_file(path: PathLike, content: str | bytes) -> None:
-    """Write or replace a file in one step, making its folder if need be. Text is UTF-8."""
+    """Write or replace a file in one step, making its folder if need be. It keeps its mode; text is UTF-8."""
     target = Path(path).resolve()
     partial = target.with_name(f".{target.name[:100]}.{os.getpid()}{PARTIAL}")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         try:
+            if target.exists():  # it may be private
+                partial.touch(0o600)
             partial.write_bytes(content.encode() if isinstance(content, str) else content)
+            if target.exists():
+                shutil.copymode(target, partial)
             partial.replace(target)
         finally:
             partial.unlink(missing_ok=True)

@@ -113,7 +113,7 @@ def test_the_encoding_is_never_guessed(tmp_path):
 
 
 def test_limits_are_checked_before_the_table_is_built(tmp_path, monkeypatch):
-    monkeypatch.setattr("wekagen.io._read.MAX_BYTES", 2**20)
+    monkeypatch.setattr("wekagen.io._text.MAX_BYTES", 2**20)
     with pytest.raises(InputError, match="limit of 1 MiB"):
         read(tmp_path, gzip.compress(b" " * 2**21), "big.arff.gz")
     monkeypatch.setattr("wekagen.dataset._dataset.MAX_CELLS", 30)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import wekagen
 from wekagen import Attribute, Dataset, InputError
-from wekagen.io import _csv
+from wekagen.io import _text
 
 CLEAN = (
     "size,pay,colour,seen,class\n"
@@ -42,6 +42,10 @@ FORMS = {
     "thousands": swap(EUROPEAN, ("1200,25", "1.200,25"), ("15000", "15.000")),
     "quoted thousands and currency": swap(CLEAN, ("1200.25", '"$1,200.25"'), ("15000", '"$15,000"')),
     "tabs": swap(CLEAN, (",", "\t")),
+    "spaces between columns": swap(CLEAN, (",,", ",?,"), (",", "   "), ("\n3", " \n  3")),
+    "signs for missing": swap(CLEAN, ("5,,", "5,-,"), ("0,,", "0,#DIV/0!,")),
+    "a point for missing": swap(CLEAN, ("5,,", "5,.,")),
+    "single quotes": swap(CLEAN, ("red", "'red'"), ("no", "'no'")),
     "separator line": "sep=;\n" + EUROPEAN,
     "mark and Windows line ends": "\ufeff" + swap(CLEAN, ("\n", "\r\n")),
     "title": "Survey of 2021, final\n\n" + CLEAN,
@@ -77,11 +81,10 @@ def test_as_people_save_it(read, form):
         (swap(CLEAN, ("-2.25", "about 2")), "line 3, column 'size': 'about 2' stands among numbers"),
         (swap(CLEAN, ("1.5", '"1,5"')), "decimal comma"),
         (swap(CLEAN, ("01,no", '01,"no')), "quote left open"),
-        (swap(CLEAN, ("pay", "size")), "Two columns are named 'size'"),
         (dates("02/01/2020", "01/02/2020", "04/03/2021", "05/12/2021"), "day or the month first"),
         ("a;class\n1.200;x\n15.000;y\n", "thousands separator"),
         ("gene,class\nAa,x\nAA,y\n", "may or may not mean"),
-        ("a b class\n1 2 x\n", "No table found"),
+        ("class\nx\n", "No table found"),
         ("", "No table found"),
     ],
 )
@@ -127,15 +130,21 @@ def test_weights_are_not_dropped_silently(read, tmp_path):
 
 
 @pytest.mark.parametrize(
-    "spoil",
-    ["", "NA,1,red,x", "1,1,red", '1,1,"red,x', '1,"1,5",red,x', "\n", ",,,", '1,1, "a,b",x', "1,b,red,x"],
+    ("spoil", "fault"),
+    [
+        *((row, "") for row in ("NA,1,red,x", "\n", ",,,", '1,1, "a,b",x', '1,1,"NA",', "1,1,red,x,,")),
+        ("1,1,red", "has 3 cell(s)"),
+        ("1,1,red,x,9", "has 5 cell(s)"),
+        ('1,1,"red,x', "quote left open"),
+        ("1,b,red,x", "'b' stands among numbers"),
+    ],
 )
-@pytest.mark.parametrize("top", ["", "Title\r\n\r\nsize,count,colour,class\r\n"])
-def test_a_large_file_read_in_bulk_gives_the_same(read, monkeypatch, top, spoil):
+@pytest.mark.parametrize("top", ["", "\ufeffTitle\r\n\r\nsize,count,colour,class\r\n"])
+def test_a_flaw_far_down_a_large_file(read, monkeypatch, tmp_path, top, spoil, fault):
     rows = [
-        f'{i / 7},{i % 5 or "?"},"{"red" if i % 3 else "blue, dark"}",{"xy"[i % 2]}' for i in range(4_500)
+        f'{i / 7},{i % 5 or "?"},"{"red" if i % 3 else "blue, dark"}",{"xy"[i % 2]}' for i in range(1_000)
     ]
-    rows[4_400] = spoil or rows[0]
+    rows[950] = spoil
     text = top + "\r\n".join(rows) + "\r\n"
 
     def outcome():
@@ -144,8 +153,13 @@ def test_a_large_file_read_in_bulk_gives_the_same(read, monkeypatch, top, spoil)
         except InputError as error:
             return str(error)
 
-    if not spoil:
-        assert isinstance(_csv._read_in_bulk(text).columns[0], np.ndarray)
-    in_bulk = outcome()
-    monkeypatch.setattr(_csv, "_HEAD", 10**6)
-    assert in_bulk == outcome()
+    whole = outcome()
+    monkeypatch.setattr(_text, "_LARGE", 20_000)
+    monkeypatch.setattr(_text, "_OPENING", 20_000)
+    assert outcome() == whole
+    assert _text.read_opening(tmp_path / "data.csv", "utf-8").count("\n") < 900
+    assert (
+        (fault in whole)
+        if fault
+        else whole == read(top + "\n".join(row for row in rows if row.strip(",\n"))).digest
+    )

@@ -68,5 +68,5 @@ def test_a_row_counter_under_another_name_is_pointed_out(caplog):
 
 
 def test_numbers_left_as_text_are_not_taken_for_labels():
-    with pytest.raises(InputError, match="numbers as text"):
-        io.load(pd.DataFrame({"x": [f"{i},5" for i in range(30)]}), Y)
+    data = io.load(pd.DataFrame({"x": [f"{i},5" for i in range(29)] + [" "]}), Y)
+    np.testing.assert_array_equal(data.X[:, 0], [*np.arange(29) + 0.5, np.nan])

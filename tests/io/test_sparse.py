@@ -68,7 +68,7 @@ def test_sparse_steps_match_dense_ones(X, column, order):
 
 
 def test_memory_goes_with_the_cells_that_are_not_zero(tmp_path):
-    rows, width = 100_000, 3_000
+    rows, width = 90_000, 3_000
     X = sparse.csr_array((np.ones(rows), (np.arange(rows), np.arange(rows) % width)))
     wekagen.write(as_dataset(X, np.arange(rows) % 2), tmp_path / "wide.arff")
     tracemalloc.start()

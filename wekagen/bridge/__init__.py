@@ -16,6 +16,7 @@ from wekagen.bridge._jvm import java as java
 from wekagen.bridge._jvm import java_errors as java_errors
 from wekagen.bridge._jvm import start as start
 from wekagen.bridge._jvm import weka_variables as weka_variables
+from wekagen.bridge._loaders import run_loader as run_loader
 from wekagen.bridge._packages import Package as Package
 from wekagen.bridge._packages import install_package as install_package
 from wekagen.bridge._packages import installed_packages as installed_packages

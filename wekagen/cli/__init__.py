@@ -5,6 +5,7 @@ A command module imports nothing heavy at its top, so that ``wekagen --help`` an
 
 import atexit
 import gc
+import io
 import logging
 import sys
 from typing import NoReturn
@@ -43,6 +44,8 @@ def main() -> NoReturn:
     """Run a command. Bad input ends in one line on standard error and status 2."""
     gc.set_threshold(100_000)  # numba makes many objects and little garbage
     atexit.register(gc.freeze)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # redirected, it would take the system's code page
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="backslashreplace")
     messages = logging.getLogger("wekagen")
     messages.addHandler(logging.StreamHandler())
     messages.setLevel(logging.INFO)

@@ -1,7 +1,8 @@
 """`Attribute`, and the arrays that hold values."""
 
+import shlex
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,3 +35,13 @@ class Attribute:
     layout: str = ""
     weight: float = 1.0
     use: bool | None = field(default=None, compare=False, repr=False)
+
+
+class Column(NamedTuple):
+    attribute: Attribute
+    values: Floats
+
+
+def column_option(name: str, kind: str) -> str:
+    """What to type so that the column `name` is read as `kind`."""
+    return "--column " + shlex.quote(f"{name}={kind}")

@@ -1,94 +1,82 @@
 """Data sets from arrays, DataFrames and sparse matrices."""
 
-from collections import Counter
-from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from wekagen.dataset._attribute import Attribute, Floats
+from wekagen.dataset._attribute import Attribute, Column
+from wekagen.dataset._columns import Origin, Raw
 from wekagen.dataset._dataset import Dataset, check_size
+from wekagen.dataset._dates import date_column, milliseconds
 from wekagen.dataset._sparse import SparseRows
-from wekagen.errors import InputError, unknown
-
-_WITH_COMMA = r"\s*[+-]?\d[\d.]*(,\d+)*(\.\d+)?\s*"
-
-Column = tuple[Attribute, Floats]
+from wekagen.dataset._table import Kinds, build, column_names, declare, find_class
+from wekagen.dataset._texts import Texts
+from wekagen.errors import InputError
 
 
-def check_names(names: Sequence[str]) -> None:
-    """Refuse a header that names two columns alike."""
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
-        raise InputError(f"Two columns are named {repeated[0]!r}. Rename one.")
-
-
-def find_class(names: Sequence[str], choice: str | None = None) -> int:
-    """The position of the class: `choice` (a name, "first" or "last"), else "class", else the last."""
-    if choice in names:
-        return names.index(choice)
-    matches = [j for j, name in enumerate(names) if name.lower() == str(choice or "class").lower()]
-    if len(matches) == 1:
-        return matches[0]
-    if choice is None or choice == "last":
-        return len(names) - 1
-    if choice == "first":
-        return 0
-    raise unknown("class attribute", choice, names, hint="Give an attribute's name, first or last.")
-
-
-def as_dataset(X: Any, y: Any = None, *, class_name: str | None = None, name: str = "data") -> Dataset:
+def as_dataset(
+    X: Any, y: Any = None, *, class_name: str | None = None, columns: Kinds | None = None, name: str = "data"
+) -> Dataset:
     """Make a `Dataset` of what a Python user holds.
 
     Parameters
     ----------
-    X : Dataset, DataFrame, array or SciPy sparse matrix of shape (rows, columns)
-        Categorical, boolean and text columns become nominal.
+    X : Dataset, pandas or polars DataFrame, array or SciPy sparse matrix of shape (rows, columns)
+        Text means what it would in a CSV file. Categorical and boolean columns are nominal.
     y : array of shape (rows,), optional
         The labels. Without it, `X` must be a Dataset or a DataFrame that holds the class.
     class_name : str, optional
         Which column of such a DataFrame is the class; see `find_class`.
+    columns : mapping, optional
+        "numeric", "nominal", "date" or "ignore" for any columns. An array's are x1, x2 and so on.
     """
+    kinds = columns or {}
     if isinstance(X, Dataset):
         if y is not None:
             raise InputError("A Dataset holds its own class: leave y out.")
-        return X
-    is_frame = hasattr(X, "iloc") and X.ndim == 2
+        return declare(X, kinds, X.name) if kinds else X
+    is_frame = hasattr(X, "columns") and hasattr(X, "shape")
     if y is None and not is_frame:
         raise InputError(f"Expected a Dataset, a DataFrame, or X and y, but got only a {type(X).__name__}.")
     if not hasattr(X, "shape"):
         X = np.array(X, dtype=object)
     if len(X.shape) != 2 or not X.shape[1]:
         raise InputError(f"X must have shape (rows, attributes), not {X.shape}.")
+    origin = Origin(name, from_python=True)
     if hasattr(X, "tocsr"):
-        return _from_sparse(X, y, name)
+        return declare(_from_sparse(X, y, origin), kinds, name)
     check_size(*X.shape)
     if is_frame:
-        names = [str(column) for column in X.columns]
-        check_names(names)
-        raw = [X.iloc[:, j] for j in range(len(names))]
+        names = column_names([str(column) for column in X.columns])
+        series = [column for _, column in X.items()] if hasattr(X, "iloc") else list(X.iter_columns())
     else:
-        names = [f"x{j + 1}" for j in range(X.shape[1])]
-        raw = list(np.asarray(X).T)
+        names = _numbered(X.shape[1])
+        series = list(np.asarray(X).T)
     if y is None:
-        class_index = find_class(names, class_name)
+        class_index = find_class(names, class_name, kinds)
     else:
         class_index = len(names)
-        raw.append(_labels(y, X.shape[0]))
+        series.append(_labels(y, X.shape[0]))
         names.append(str(getattr(y, "name", None) or "class"))
         while names[-1] in names[:-1]:
             names[-1] += "_"
-    attributes, columns = zip(
-        *(_column(names[j], column, is_class=j == class_index) for j, column in enumerate(raw)), strict=True
-    )
-    return Dataset(np.column_stack(columns), attributes, class_index, np.ones(X.shape[0]), name)
+    raws = list(map(_raw, names, series))
+    return replace(build(names, raws, class_index, kinds, origin, may_have_totals=y is None), name=name)
 
 
-def _from_sparse(X: Any, y: Any, name: str) -> Dataset:
+def _numbered(width: int) -> list[str]:
+    return [f"x{j + 1}" for j in range(width)]
+
+
+def _from_sparse(X: Any, y: Any, origin: Origin) -> Dataset:
     rows, width = X.shape
     check_size(rows, width, X.nnz)
-    label, codes = _column("class", _labels(y, rows), is_class=True)
-    features = (Attribute(f"x{j + 1}") for j in range(width))
-    return Dataset(SparseRows.from_scipy(X).with_column(width, codes), (*features, label), width, name=name)
+    labels = build(["class"], [_raw("class", _labels(y, rows))], 0, {}, origin, may_have_totals=False)
+    cells = SparseRows.from_scipy(X).with_column(width, labels.values[:, 0])
+    return Dataset(
+        cells, (*map(Attribute, _numbered(width)), labels.class_attribute), width, name=origin.source
+    )
 
 
 def _labels(y: Any, rows: int) -> Any:
@@ -101,67 +89,37 @@ def _labels(y: Any, rows: int) -> Any:
     return y
 
 
-def _column(name: str, column: Any, *, is_class: bool) -> Column:
+def _raw(name: str, column: Any) -> Raw:
     if isinstance(column, np.ndarray) and column.dtype.kind in "iuf":  # needs no pandas
-        return number_column(name, column.astype(np.float64), is_class=is_class)
+        return column.astype(np.float64, copy=False)
     import pandas as pd
 
-    series = pd.Series(column).infer_objects()
+    series = pd.Series(_from_polars(column) if hasattr(column, "null_count") else column).infer_objects()
     if isinstance(series.dtype, pd.CategoricalDtype):
-        return _nominal(name, series.cat.codes.to_numpy(), series.cat.categories)
-    if series.dtype.kind == "M":
-        return date_column(name, series)
+        codes = series.cat.codes.to_numpy()
+        attribute = Attribute(name, "nominal", tuple(map(str, series.cat.categories)))
+        return Column(attribute, np.where(codes < 0, np.nan, codes).astype(np.float64))
     if series.dtype.kind == "m":
         series = series.dt.total_seconds()
-    if series.dtype.kind == "c":
-        raise InputError(f"The column {name!r} holds complex numbers. Use their real parts or magnitudes.")
     holds = pd.api.types.infer_dtype(series)
-    if holds in ("date", "datetime"):
-        return date_column(name, series)
+    if holds == "complex":
+        raise InputError(f"The column {name!r} holds complex numbers. Use their real parts or magnitudes.")
+    if holds in ("date", "datetime", "datetime64"):
+        return date_column(name, milliseconds(series))
+    if holds in ("integer", "floating", "mixed-integer-float", "decimal", "empty"):
+        return series.to_numpy(np.float64, na_value=np.nan)
     if holds == "bytes":  # as SciPy reads ARFF
-        series = series.str.decode("utf-8").replace("?", None)
-    if holds != "boolean":
-        try:
-            numbers = series.where(series.notna(), np.nan).astype(np.float64).to_numpy()
-        except (TypeError, ValueError):
-            if holds == "string" and not is_class and _has_decimal_commas(series.dropna()):
-                raise InputError(
-                    f"The column {name!r} holds numbers as text, such as {series.dropna().iloc[0]!r}. "
-                    "Read the file with wekagen.read, or give pandas its decimal or thousands mark."
-                ) from None
-        else:
-            if not (is_class and holds in ("string", "bytes")):  # labels such as "01" keep their spelling
-                return number_column(name, numbers, is_class=is_class)
-    return _nominal(name, *pd.factorize(series.map(str, na_action="ignore"), sort=holds == "boolean"))
+        series = series.str.decode("utf-8")
+    codes, cells = pd.factorize(series if holds == "string" else series.map(str, na_action="ignore"))
+    return Texts.of(codes, cells.tolist())
 
 
-def _has_decimal_commas(texts: Any) -> bool:
-    return bool(texts.str.contains(",").any() and texts.str.fullmatch(_WITH_COMMA).all())
-
-
-def number_column(name: str, numbers: Floats, *, is_class: bool) -> Column:
-    """Numbers stay numeric, except that a class of few different ones is nominal."""
-    if is_class:
-        known = ~np.isnan(numbers)
-        labels, codes = np.unique(numbers[known], return_inverse=True)
-        whole = np.array_equal(labels, np.floor(labels))
-        if len(labels) <= max(20 if whole else 2, np.sqrt(len(codes)) if not whole else len(codes) / 4):
-            numbers = numbers.copy()
-            numbers[known] = codes
-            texts = tuple(repr(label).removesuffix(".0") for label in labels.tolist())
-            return Attribute(name, "nominal", texts), numbers
-    return Attribute(name), numbers
-
-
-def _nominal(name: str, codes: Any, labels: Any) -> Column:
-    return Attribute(name, "nominal", tuple(map(str, labels))), np.where(codes < 0, np.nan, codes)
-
-
-def date_column(name: str, series: Any) -> Column:
-    """A pandas Series of moments as a date attribute."""
+def _from_polars(column: Any) -> Any:
     import pandas as pd
+    import polars as pl
 
-    since = pd.to_datetime(series, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
-    milliseconds = (since // pd.Timedelta(milliseconds=1)).to_numpy(np.float64, na_value=np.nan)
-    fraction = ".SSS" if np.nansum(milliseconds % 1000) else ""
-    return Attribute(name, "date", layout="yyyy-MM-dd'T'HH:mm:ss" + fraction), milliseconds
+    if column.dtype == pl.Enum:
+        return pd.Categorical(column.to_list(), column.dtype.categories.to_list())
+    if column.dtype == pl.Categorical:
+        return pd.Categorical(column.to_list(), column.drop_nulls().unique(maintain_order=True).to_list())
+    return column.to_list() if column.dtype.is_nested() else column.to_numpy()

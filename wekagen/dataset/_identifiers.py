@@ -4,6 +4,7 @@ Rows are often numbered class by class, so a classifier can read the class off a
 """
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 
 import numpy as np
@@ -42,8 +43,18 @@ def has_identifying_name(attribute: Attribute) -> bool:
     return bool(_ROW_NAMES.fullmatch(attribute.name) or _IDENTIFYING.fullmatch(attribute.name))
 
 
-def judge(attribute: Attribute, column: Floats, y: np.ndarray) -> Verdict:
-    """What a numeric or nominal column is, given the rows' classes."""
+def judge(attributes: Sequence[Attribute], columns: Floats, y: np.ndarray) -> list[Verdict]:
+    """What each of some numeric or nominal columns of one table is, given the rows' classes.
+
+    A table needs only one count of its rows. Several that are out of order are taken for ranks.
+    """
+    verdicts = [_judge(attribute, column, y) for attribute, column in zip(attributes, columns.T, strict=True)]
+    shuffled = Verdict.DOUBTFUL if verdicts.count(None) > 1 else Verdict.IDENTIFIER
+    return [verdict or shuffled for verdict in verdicts]
+
+
+def _judge(attribute: Attribute, column: Floats, y: np.ndarray) -> Verdict | None:
+    """None stands for a count that is out of order."""
     finite = np.isfinite(column)
     known = column[finite]
     if not len(known) or not np.array_equal(known, np.floor(known)):
@@ -66,7 +77,9 @@ def judge(attribute: Attribute, column: Floats, y: np.ndarray) -> Verdict:
     in_order = bool(np.all(steps > 0) or np.all(steps < 0))
     even = np.ptp(known) <= _WITHOUT_TAILS * known.std()
     if _counts(distinct, ties=len(known) - len(distinct)) or (in_order and even):
-        return Verdict.DOUBTFUL if _QUANTITY.search(attribute.name) else Verdict.IDENTIFIER
+        if _QUANTITY.search(attribute.name):
+            return Verdict.DOUBTFUL
+        return Verdict.IDENTIFIER if in_order else None
     changes = np.count_nonzero(np.diff(y[finite][np.argsort(known)]))
     return Verdict.DOUBTFUL if changes < len(np.unique(y)) else Verdict.MEASUREMENT
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
+from wekagen.dataset._attribute import column_option
 from wekagen.dataset._identifiers import FEWEST_ROWS, Verdict, has_identifying_name, judge
 from wekagen.dataset._sparse import SparseRows
 from wekagen.errors import InputError
@@ -62,22 +63,22 @@ def _columns_to_set_aside(data: "Dataset", notes: list[str]) -> set[int]:
             notes.append(f"set aside the {attribute.kind} column {attribute.name!r}")
     alone = len(data.features) - len(aside) == 1
     suspects = _suspects(data)
-    for j, column in zip(suspects, data.columns(suspects).T, strict=True):
+    verdicts = judge([data.attributes[j] for j in suspects], data.columns(suspects), data.y)
+    for j, verdict in zip(suspects, verdicts, strict=True):
         attribute = data.attributes[j]
-        verdict = judge(attribute, column, data.y)
         if verdict is Verdict.MEASUREMENT:
             continue
         only_measurement = alone and attribute.kind == "numeric" and not has_identifying_name(attribute)
         if verdict is Verdict.DOUBTFUL or only_measurement:
             notes.append(
                 f"kept {attribute.name!r}, which may only number the rows "
-                f"(--column {attribute.name}=ignore sets it aside)"
+                f"({column_option(attribute.name, 'ignore')} sets it aside)"
             )
         else:
             aside.add(j)
             notes.append(
                 f"set aside the identifier column {attribute.name!r} "
-                f"(--column {attribute.name}={attribute.kind} keeps it)"
+                f"({column_option(attribute.name, attribute.kind)} keeps it)"
             )
     return aside
 

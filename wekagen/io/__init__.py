@@ -1,10 +1,12 @@
-"""Files in and out: ARFF and KEEL through Weka, CSV and TSV as spreadsheets save them."""
+"""Data in and out: Weka's formats through Weka, tables as people save them, and OpenML."""
 
 from wekagen.io._builtin import BUILT_IN, BuiltIn
 from wekagen.io._copy import copy_rows
-from wekagen.io._read import find_files, load, load_each, read, read_whole, unpacked
+from wekagen.io._folders import find_files
+from wekagen.io._read import load, read, read_whole
 from wekagen.io._reading import Reading
-from wekagen.io._sources import Source, each_dataset, several
+from wekagen.io._sources import Source, each_dataset, load_each, several
+from wekagen.io._text import unpacked
 from wekagen.io._write import encode, output_format, write
 
 __all__ = [

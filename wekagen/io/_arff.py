@@ -8,23 +8,52 @@ from typing import Any
 
 from wekagen import bridge
 from wekagen.dataset import Dataset, find_class
+from wekagen.errors import InputError
 
 _BANNER = "% Written by wekagen"
 _CLASS = "class attribute"
+_WANTED = "columns to keep"
+_DECLARATION = re.compile(
+    r"""(?im)^[ \t]*@attribute[ \t]+(?P<name>'(\\.|[^'\\])*'|"(\\.|[^"\\])*"|[^\s{]+)(?P<kind>[^%\r\n]*)"""
+)
 
 
 def looks_like_arff(text: str) -> bool:
     return bool(re.match(r"(?i)(\s|%[^\r\n]*+)*+@relation\s", text))
 
 
-def read_arff(text: str, class_name: str | None) -> Dataset:
+def read_arff(text: str) -> Dataset:
     text, output = _from_keel(text)
-    data = bridge.parse_arff(text)
+    try:
+        data = bridge.parse_arff(text)
+    except InputError as error:
+        raise _explain_type(text) if "no valid attribute type" in str(error) else error from None
     names = [attribute.name for attribute in data.attributes]
     provenance = _read_comments(text)
     declared = provenance.pop(_CLASS, output)
-    class_index = find_class(names, class_name or (declared if declared in names else None))
+    class_index = find_class(names, declared if declared in names else None)
+    wanted = provenance.pop(_WANTED, None)
+    if isinstance(wanted, list):
+        data = replace(
+            data, attributes=tuple(replace(a, use=a.name in wanted or None) for a in data.attributes)
+        )
     return replace(data, class_index=class_index, provenance=provenance)
+
+
+def _explain_type(text: str) -> InputError:
+    """The error for the first attribute whose type Weka does not know."""
+    fix = "Give numeric, string, date, or labels in braces"
+    for found in _DECLARATION.finditer(text):
+        kind = found["kind"].strip()
+        if not re.match(r"(?i)\{|(numeric|real|integer|string|date|relational)(?!\S)", kind):
+            line = text.count("\n", 0, found.start()) + 1
+            if "," in kind:
+                fix = f"Put its labels in braces: {{{kind.strip('()[]')}}}"
+            elif " " in kind:
+                fix += ", and quote a name that holds a space"
+            name = found["name"].strip("'\"")
+            return InputError(f"line {line}: the attribute {name!r} has the unknown type {kind!r}. {fix}.")
+    return InputError(f"An attribute has an unknown type. {fix}.")
 
 
 def _from_keel(text: str) -> tuple[str, str | None]:
@@ -57,6 +86,8 @@ def format_arff(data: Dataset) -> bytes:
     notes = dict(data.provenance)
     if find_class([attribute.name for attribute in data.attributes]) != data.class_index:
         notes[_CLASS] = data.class_attribute.name
+    if wanted := [attribute.name for attribute in data.attributes if attribute.use]:
+        notes[_WANTED] = wanted
     lines = [_BANNER] if notes else []
     for key, value in notes.items():
         plain = isinstance(value, str) and value.isprintable() and _value(value) == value

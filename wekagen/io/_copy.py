@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import re
 from io import StringIO
 from pathlib import Path
 
@@ -9,8 +10,8 @@ import numpy as np
 
 from wekagen.dataset import Dataset, Ints
 from wekagen.files import PathLike, as_cell, from_cell
-from wekagen.io._csv import find_table
-from wekagen.io._read import is_arff, read_text
+from wekagen.io._csv import QUOTED, Cells, parse
+from wekagen.io._read import text_layout
 from wekagen.io._reading import Reading
 from wekagen.io._write import output_format, packed
 
@@ -23,22 +24,26 @@ def copy_rows(
     Each row takes the class of its row in `label_sources`. Writing the values that were read instead would
     respell 007, 5% and dates, and round long identifiers.
     """
-    if (
-        output_format(output) == ".arff"
-        or not path.is_file()
-        or is_arff(path, text := read_text(path, reading.encoding))
-    ):
+    if output_format(output) == ".arff" or not (layout := text_layout(path, reading.encoding)):
         return None
-    table = find_table(text)
-    cells = np.array(table.columns, object).T
-    header = np.array([table.names] if table.names else [], object)
-    cells[:, data.class_index] = cells[label_sources, data.class_index]
-    labelled = [j for j, attribute in enumerate(data.attributes) if attribute.labels]
-    as_text = np.frompyfunc(lambda cell: as_cell(from_cell(cell)), 1, 1)
-    cells[:, labelled] = as_text(cells[:, labelled])
-    separator = "\t" if output_format(output) == ".tsv" else table.separator.replace("\t", ",")
+    table = parse(layout)
+    columns = []
+    for column, attribute in zip(table.columns.values(), data.attributes, strict=True):
+        assert isinstance(column, Cells)
+        cells = [_as_text(cell.strip()) if attribute.labels else cell.strip() for cell in column.distinct]
+        rows = label_sources[kept] if attribute is data.class_attribute else kept
+        columns.append(np.array(cells, object)[column.codes[rows]])
+    separator = "\t" if output_format(output) == ".tsv" else re.sub(r"\s", ",", layout.dialect.separator)
     lines = StringIO()
-    csv.writer(lines, delimiter=separator, lineterminator="\n").writerows([*as_text(header), *cells[kept]])
+    writer = csv.writer(lines, delimiter=separator, lineterminator="\n")
+    if layout.has_header:
+        writer.writerow(_as_text(layout.top_cell(j)) for j in table.columns)
+    writer.writerows(zip(*columns, strict=True))
+    text = re.sub(rf"{QUOTED}([\w/<>]+)", r'"\1"', lines.getvalue())
     with path.open("rb") as source:  # spreadsheets take a file without the mark for their local encoding
         marked = source.read(3) == codecs.BOM_UTF8 or codecs.lookup(reading.encoding).name != "utf-8"
-    return packed(lines.getvalue().encode("utf-8-sig" if marked else "utf-8"), output)
+    return packed(text.encode("utf-8-sig" if marked else "utf-8"), output)
+
+
+def _as_text(cell: str) -> str:
+    return as_cell(from_cell(cell))

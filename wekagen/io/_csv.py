@@ -1,183 +1,256 @@
-"""Finding the table in a CSV file: its separator, its header and its rows."""
+"""Reading the table that `find_layout` found. pandas parses it; `wekagen.dataset` says what it means."""
 
-import csv
 import io
 import logging
 import re
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from itertools import islice
-from typing import Any, NamedTuple
+import warnings
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from wekagen.dataset import Dataset, check_names, check_size, find_class
+from wekagen import dataset
+from wekagen.dataset import Dataset, Floats, Ints, Origin, Raw, Texts
 from wekagen.errors import InputError
-from wekagen.files import from_cell
-from wekagen.io._cells import Cells, is_missing, is_number, parse_columns
+from wekagen.io._layout import Layout
+from wekagen.io._reading import Reading
 
-_SEPARATORS = "\t;|,"  # the comma loses a tie, since it may be a decimal mark
-_SAMPLE = 200
-_HEAD = 2_100  # lines that are read cell by cell
-_PLAIN = re.compile(r"-?[0-9]+(\.[0-9]+)?([eE][+-]?[0-9]+)?")
+# pandas does not tell which cells were quoted, so a quoted NA is given this private character first.
+QUOTED = "\ue000"
 
-Row = tuple[int, list[str]]
+_NUMBERS_SEEN = 20
+_WORD = re.compile(r"(?i)(?!true|false|nan|inf)[^\W\d].*")
+_PLAIN = {mark: re.compile(rf"[+-]?(\d+[{mark}]?\d*|[{mark}]\d+)([eE][+-]?\d+)?") for mark in ".,"}
 
 log = logging.getLogger("wekagen")
 
 
-class Table(NamedTuple):
-    """A file's count of title rows, its header if it has one, and the line numbers and cells below that."""
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column as the file spells it: each row's position among the `distinct` cells."""
 
-    separator: str
-    titles: int
-    names: list[str] | None
-    lines: Sequence[int]
-    columns: Sequence[Any]
+    codes: Ints
+    distinct: list[str]
 
+    def where(self, cell: str) -> np.ndarray:
+        """Which rows hold `cell`, padded or not."""
+        found = [code for code, text in enumerate(self.distinct) if text.strip() == cell]
+        return np.isin(self.codes, found)
 
-def find_table(text: str) -> Table:
-    if "\0" in text:
-        raise InputError("This is not plain text. If it is UTF-16, say --encoding utf-16.")
-    text = re.sub(r'(?i)\A"?sep=."?(?=[\r\n])', "", text)
-    separator, width = _separator(text)
-    check_size(text.count("\n") - _SAMPLE, width)
-    rows = list(_rows(text, separator))
-    titles = _count_titles(rows)
-    lines, columns = _columns(rows[titles:])
-    if not _has_header(columns):
-        return Table(separator, titles, None, lines, columns)
-    return Table(separator, titles, [c[0] for c in columns], lines[1:], [c[1:] for c in columns])
+    def take(self, rows: Ints) -> "Cells":
+        import pandas as pd
+
+        codes, used = pd.factorize(self.codes[rows])
+        return Cells(codes, [self.distinct[code] for code in used])
 
 
-def read_csv(text: str, class_name: str | None, *, source: str) -> Dataset:
-    bulk = None
-    if text.count("\n") > 2 * _HEAD:
-        with suppress(ValueError):
-            bulk = _read_in_bulk(text)
-    table = bulk or find_table(text)
-    if table.titles:
-        log.warning("%s: set aside %d title row(s) above the table.", source, table.titles)
-    if table.names is None:
+@dataclass(frozen=True)
+class Table:
+    """The columns that hold anything, by their place in the file, and the `Row.number` of each row."""
+
+    columns: dict[int, Cells | Floats]
+    rows: Ints
+
+
+def read_table(layout: Layout, reading: Reading, source: str, *, has_quotes: bool = True) -> Dataset:
+    """The data set in `layout`. Without `has_quotes`, the text was made from cells that cannot have any."""
+    if layout.titles:
+        log.warning("%s: set aside %d title row(s) above the table.", source, layout.titles)
+    if not layout.has_header:
         log.warning("%s: the first row holds values, not names; the columns are x1, x2 and so on.", source)
-    names = _names(table.names) if table.names else [f"x{j + 1}" for j in range(len(table.columns))]
-    check_size(len(table.lines), len(names))
-    class_index = find_class(names, class_name)
-    columns = [
-        Cells(name, column, table.lines, source) for name, column in zip(names, table.columns, strict=True)
-    ]
-    attributes, values = zip(*parse_columns(columns, class_index, table.separator), strict=True)
-    return Dataset(np.column_stack(values), attributes, class_index, np.ones(len(table.lines)))
+    decimal = _decimal_mark(layout)
+    table = parse(layout, _plain_columns(layout, reading, decimal), decimal)
+    names = _names(layout, list(table.columns))
+    for j, name in zip(table.columns, names, strict=True):
+        if layout.has_header and name.rpartition(".")[0] == layout.top_cell(j) != "":
+            log.warning("%s: another column named %r is read as %r.", source, layout.top_cell(j), name)
+
+    def place(row: int) -> str:
+        return next(f"line {found.line}" for found in layout.body() if found.number >= table.rows[row])
+
+    origin = Origin(source, place, decimal or ".", semicolons=layout.dialect.separator == ";")
+    raws = [_raw(column, has_quotes) for column in table.columns.values()]
+    class_index = dataset.find_class(names, reading.class_name, reading.kinds)
+    return dataset.build(names, raws, class_index, reading.kinds, origin)
 
 
-def _read_in_bulk(text: str) -> Table:
-    """`find_table` for a large, tidy file, with its plain numbers parsed by NumPy. Else `ValueError`."""
-    check_size(text.count("\n") - _SAMPLE, _separator(text)[1])
-    lines = text.rstrip("\r\n").split("\n")
-    head = find_table("\n".join(lines[:_HEAD]))
-    kinds = [np.float64 if all(map(_PLAIN.fullmatch, column)) else object for column in head.columns]
-    if head.separator == ";" or not head.lines or np.float64 not in kinds:
-        raise ValueError
-    first = head.lines[0]
-    del lines[: first - 1]
-    fields = np.dtype([(f"f{j}", kind) for j, kind in enumerate(kinds)])
-    rows = np.loadtxt(lines, fields, comments=None, delimiter=head.separator, quotechar='"', ndmin=1)
-    columns = [
-        rows[f"f{j}"] if kind is np.float64 else list(map(str.strip, rows[f"f{j}"]))
-        for j, kind in enumerate(kinds)
-    ]
-    texts = {cell for column in columns if isinstance(column, list) for cell in set(column)}
-    if (
-        len(rows) != len(lines)
-        or lines[-1].count('"') % 2
-        or any('"' in t or "\0" in t or ("," in t and is_number(t)) for t in texts)
-    ):
-        raise ValueError
-    return head._replace(lines=range(first, first + len(rows)), columns=columns)
+def _names(layout: Layout, places: list[int]) -> list[str]:
+    if layout.has_header:
+        return dataset.column_names([layout.top_cell(j) for j in places])
+    return [f"x{j + 1}" for j in range(len(places))]
 
 
-def _rows(text: str, separator: str, *, strict: bool = True) -> Iterator[Row]:
-    """The rows that hold anything, with their line numbers."""
-    reader = csv.reader(
-        io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True, strict=strict
-    )
+def _raw(column: Cells | Floats, has_quotes: bool) -> Raw:
+    if not isinstance(column, Cells):
+        return column
+    if QUOTED not in "".join(column.distinct):
+        return Texts.of(column.codes, column.distinct, () if has_quotes else None)
+    quoted = [code for code, cell in enumerate(column.distinct) if cell.startswith(QUOTED)]
+    texts = Texts.of(column.codes, [cell.replace(QUOTED, "") for cell in column.distinct], quoted)
+    return texts.respelled(texts.distinct)
+
+
+def _decimal_mark(layout: Layout) -> str | None:
+    """The mark that pandas may parse numbers by, or None if 1.234 could mean two things."""
+    if layout.dialect.separator == ",":
+        return "."
+    cells = (cell for row in layout.head[:_NUMBERS_SEEN] for cell in row.cells)
+    certain = {marks[0] for marks in map(dataset.decimal_marks, cells) if len(marks) == 1}
+    if len(certain) == 1:
+        return certain.pop()
+    return None if certain or layout.dialect.separator == ";" else "."
+
+
+def _plain_columns(layout: Layout, reading: Reading, decimal: str | None) -> set[int]:
+    """The columns that start with plain numbers, and whose spelling does not matter."""
+    if decimal is None:
+        return set()
+    heads = layout.head_columns
+    places = [j for j, cells in enumerate(heads) if layout.top_cell(j) or any(cells)]
+    names = _names(layout, places)
+    class_place = places[dataset.find_class(names, reading.class_name, reading.kinds)]
+    plain = set()
+    for j, name in zip(places, names, strict=True):
+        known = [cell for cell in heads[j][:_NUMBERS_SEEN] if not dataset.is_gap(cell)]
+        may_parse = j != class_place and reading.kinds.get(name, "numeric") == "numeric"
+        if may_parse and known and all(map(_PLAIN[decimal].fullmatch, known)):
+            plain.add(j)
+    return plain
+
+
+def parse(layout: Layout, plain: Collection[int] = (), decimal: str | None = None) -> Table:
+    """The rows of values, without empty rows and repeated headers. `plain` columns may come as numbers."""
+    _check_size(layout)
+    columns = _parse(layout, plain, decimal or ".")
+    if marked := _mark_quoted(layout, columns):
+        columns = _parse(marked, plain, decimal or ".")
+    kept = np.flatnonzero(~_repeating(columns, [""] * len(columns)) & ~_repeated_headers(layout, columns))
+    if not _is_regular(layout, columns, kept):
+        layout.check_widths(layout.body())
+    if len(kept) < _length(columns[0]):
+        columns = [column.take(kept) for column in columns]
+    dataset.check_size(len(kept), len(columns))
+    filled = {j: c for j, c in enumerate(columns) if layout.top_cell(j) or not _blank(c).all()}
+    return Table(filled, kept + (layout.head[0].number if layout.head else 0))
+
+
+def _mark_quoted(layout: Layout, columns: list[Cells | Floats]) -> Layout | None:
+    """`layout` with `QUOTED` before each label such as "NA", if its columns of text hold any."""
+    quote, body = layout.dialect.quote, None
+    words = {
+        cell for c in columns if isinstance(c, Cells) for cell in c.distinct if len(cell) <= len("<null>")
+    }
+    for word in filter(dataset.is_label_if_quoted, words):
+        if quote + word + quote in layout.text:
+            opening = rf"{quote}(?<!{quote}{quote})(?={re.escape(word)}{quote})"
+            body = re.sub(opening, quote + QUOTED, body or layout.text[layout.start :])
+    return replace(layout, opening=layout.text[: layout.start] + body, file=None) if body else None
+
+
+def _check_size(layout: Layout) -> None:
+    rows, cells = dataset.size_limits()
+    could_be_over = layout.size > min(cells, rows * layout.width)
+    dataset.check_size(layout.count("\n") - 1 if could_be_over else 0, layout.width)
+
+
+def _parse(layout: Layout, plain: Collection[int], decimal: str) -> list[Cells | Floats]:
+    import pandas as pd
+
+    places = list(range(layout.width))
+    options: dict[str, Any] = {
+        "names": places,
+        "index_col": False,
+        "sep": layout.dialect.separator,
+        "quotechar": layout.dialect.quote,
+        "escapechar": layout.dialect.escape,
+        "decimal": decimal,
+        "skipinitialspace": True,
+        "skip_blank_lines": False,
+        "keep_default_na": False,
+        "na_values": dict.fromkeys(plain, dataset.MISSING_NUMBERS),
+        "dtype": {j: _text_type(layout.head_columns[j]) for j in places if j not in plain},
+    }
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):  # the default used to lose the last digit
+        options["float_precision"] = "round_trip"
+
+    def read(**more: Any) -> Any:
+        source: Path | io.BytesIO
+        if layout.file and layout.head[0].line == layout.head[0].number + 1:
+            source = layout.file.absolute()  # only a path is read on all cores
+            more |= {"skiprows": layout.head[0].number, "compression": None}
+        else:
+            source = io.BytesIO(layout.text[layout.start :].encode())
+        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+            return pd.read_csv(source, **(options | more))
+
     try:
-        for row in reader:
-            if any(cells := list(map(str.strip, row))):
-                yield reader.line_num, cells
-    except csv.Error as error:
-        raise InputError(f"line {reader.line_num}: {error}. Is a quote left open, here or above?") from None
+        frame = read()
+    except (pd.errors.ParserError, UnicodeDecodeError) as error:
+        layout.check_widths(layout.body())
+        try:  # the surplus cells are all empty
+            frame = read(usecols=places)
+        except ValueError:
+            raise InputError(f"The table cannot be read: {error}") from None
+    if spoilt := [j for j in plain if frame[j].dtype.kind not in "iuf"]:
+        return _parse(layout, set(plain) - set(spoilt), decimal)
+    return [frame[j].to_numpy(np.float64) if j in plain else _cells(frame[j]) for j in places]
 
 
-def _separator(text: str) -> tuple[str, int]:
-    """The separator that splits the most rows into the same number of cells, and that number."""
-    best = 0, "", 0
-    start = text[: 2**24]
-    for separator in filter(start.__contains__, _SEPARATORS):
-        try:
-            widths = Counter(len(row) for _, row in islice(_rows(start, separator, strict=False), _SAMPLE))
-        except InputError:
-            continue
-        for width, count in widths.most_common(1):
-            if width > 1 and count > best[0]:
-                best = count, separator, width
-    if not best[0]:
-        raise InputError("No table found. Separate the columns with commas, semicolons or tabs.")
-    return best[1:]
+def _text_type(head: Collection[str]) -> str:
+    """Categories are quickest for few different cells. pandas would respell those that are not words."""
+    cells = set(head)
+    has_words = any(_WORD.fullmatch(cell) for cell in cells)
+    return "category" if has_words and 2 * len(cells) < len(head) else "object"
 
 
-def _count_titles(rows: list[Row]) -> int:
-    """A title fills one or two cells of a wider table, or at most a third of them."""
-    filled = [sum(map(bool, row)) for _, row in rows[:_SAMPLE]]
-    most = max(filled)
-    for i, count in enumerate(filled):
-        unnamed_index = count == most - 1 and not rows[i][1][0]
-        if unnamed_index or count == most or count > max(2, most / 3):
-            return i
-    return 0
+def _cells(series: Any) -> Cells:
+    import pandas as pd
+
+    codes, distinct = pd.factorize(series)
+    if (padded := codes < 0).any():
+        return Cells(np.where(padded, len(distinct), codes), [*distinct, ""])
+    return Cells(codes, distinct.tolist())
 
 
-def _columns(rows: list[Row]) -> tuple[list[int], list[tuple[str, ...]]]:
-    """The line numbers, and the columns that hold anything. Repeats of the header are dropped."""
-    first = rows[0][1]
-    width = max(j for j, cell in enumerate(first) if cell) + 1
-    usual = Counter(len(row) for _, row in rows).most_common(1)[0][0]
-    for line, row in rows:
-        if len(row) < width or (len(row) > len(first) and any(row[width:])):
-            raise InputError(
-                f"line {line} has {len(row)} cell(s), but line {rows[0][0]} has {len(first)}. Remove notes "
-                "from the table, and put quotes around text or decimals that hold the separator."
-            )
-        row += [""] * (max(usual, len(first)) - len(row))
-    if not any(map(is_number, first)) and any(map(is_number, rows[-1][1])):
-        rows = rows[:1] + [row for row in rows if row[1] != first]
-    columns = zip(*(row for _, row in rows), strict=False)
-    return [line for line, _ in rows], [column for column in columns if any(column)]
+def _length(column: Cells | Floats) -> int:
+    return len(column.codes if isinstance(column, Cells) else column)
 
 
-def _has_header(columns: list[tuple[str, ...]]) -> bool:
-    """Whether the first row differs in kind from the rest."""
-    first = [column[0] for column in columns]
-    if first in ([str(j + base) for j in range(len(first))] for base in (0, 1)) and len(first) > 2:
-        return True  # as pandas names the columns of an array
-    looks_like_values = False
-    for top, *rest in (column[: _SAMPLE * 10] for column in columns):
-        known = [cell for cell in rest if not is_missing(cell)]
-        if is_missing(top) or not known:
-            continue
-        if all(map(is_number, known[:20])):
-            if not is_number(top):
-                return True
-            looks_like_values = True
-        elif top in rest:
-            looks_like_values = True
-        elif min(Counter(known).values()) > 2:
-            return True
-    return not looks_like_values
+def _blank(column: Cells | Floats) -> np.ndarray:
+    return column.where("") if isinstance(column, Cells) else np.isnan(column)
 
 
-def _names(header: list[str]) -> list[str]:
-    names = [from_cell(name) or (f"x{j + 1}" if j else "index") for j, name in enumerate(header)]
-    check_names(names)
-    return names
+def _repeating(columns: list[Cells | Floats], cells: list[str]) -> np.ndarray:
+    """Which rows consist of `cells`."""
+    alike = np.ones(_length(columns[0]), bool)
+    for column, cell in zip(columns[::-1], cells[::-1], strict=True):
+        alike &= column.where(cell) if isinstance(column, Cells) else np.isnan(column) & (not cell)
+        if not alike.any():
+            break
+    return alike
+
+
+def _repeated_headers(layout: Layout, columns: list[Cells | Floats]) -> np.ndarray:
+    header = [layout.top_cell(j) for j in range(len(columns))]
+    return _repeating(columns, header) & (layout.has_header and not all(map(dataset.is_number, header)))
+
+
+def _is_regular(layout: Layout, columns: list[Cells | Floats], kept: Ints) -> bool:
+    """Whether it is certain that pandas has padded no short row, and joined no rows at an open quote."""
+    texts = [column for column in columns if isinstance(column, Cells)]
+    joined = "".join("".join(column.distinct) for column in texts)
+    if "\n" in joined or "\r" in joined:
+        return False
+    if not all(_blank(column).all() for column in columns[len(layout.top.cells) :]):
+        return False
+    if not _blank(columns[-1])[kept].any():
+        return True
+    separator = layout.dialect.separator
+    expected = _length(columns[0]) * (len(columns) - 1)
+    if separator in joined:
+        expected += sum(
+            np.array([cell.count(separator) for cell in c.distinct])[c.codes].sum() for c in texts
+        )
+    return layout.count(separator) == expected

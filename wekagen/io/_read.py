@@ -1,28 +1,31 @@
-"""Finding files, turning them into text, and handing that to the right parser."""
+"""Reading one data set: handing a file to the right parser, or taking what a Python user holds."""
 
-import gzip
-import logging
 import os
-import re
-import zlib
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from wekagen.dataset import Dataset, as_dataset
+from wekagen.dataset import Dataset, as_dataset, declare, find_class
 from wekagen.errors import InputError
 from wekagen.files import PathLike
+from wekagen.io import _formats
 from wekagen.io._arff import looks_like_arff, read_arff
-from wekagen.io._csv import read_csv
+from wekagen.io._csv import read_table
+from wekagen.io._layout import Layout, find_layout
+from wekagen.io._openml import is_openml, read_openml
 from wekagen.io._reading import AS_FOUND, Reading
+from wekagen.io._sheet import sheet_layout
+from wekagen.io._text import read_opening, read_text, suffix_of, unpacked
 
-MAX_BYTES = 2**30
-
-_DATA_FILE = re.compile(r"[^.].*\.(arff|dat|csv|tsv)(\.gz)?", re.IGNORECASE)
-
-log = logging.getLogger("wekagen")
+_PARSERS = {
+    ".arff": read_arff,
+    ".xrff": _formats.read_xrff,
+    ".json": _formats.read_json,
+    ".libsvm": _formats.read_libsvm,
+    ".svm": _formats.read_libsvm,
+}
 
 
 def read(
@@ -32,128 +35,102 @@ def read(
     encoding: str = "utf-8",
     columns: Mapping[str, str] | None = None,
 ) -> Dataset:
-    """Read an ARFF, KEEL, CSV or TSV file, gzipped or not, exactly as it stands.
+    """Read a file as it stands, identifiers and rows without a class included.
 
     Parameters
     ----------
+    path
+        ARFF, KEEL, CSV, TSV, .xlsx, XRFF, C4.5, LibSVM or Weka's JSON; or ``"openml:61"``.
     class_name : str, optional
         An attribute's name, "first" or "last". By default the one named "class", or else the last.
     encoding : str
         The file's encoding. Text that is not valid in it is refused.
     columns : mapping, optional
-        "numeric", "nominal", "date" or "ignore" for any columns, by name.
+        "numeric", "nominal", "date" or "ignore" for any columns, by name. Ignored ones are left out.
     """
-    return _read_file(Path(path), Reading(class_name, encoding, columns))
+    data = read_whole(Path(path), reading=Reading(class_name, encoding, columns))
+    wanted = [j for j, attribute in enumerate(data.attributes) if attribute.use is not False]
+    return data if len(wanted) == len(data.attributes) else data.select(wanted)
 
 
-def _read_file(path: Path, reading: Reading) -> Dataset:
-    with _naming(path):
-        text = read_text(path, reading.encoding)
-        if is_arff(path, text):
-            return read_arff(text, reading.class_name)
-        return replace(read_csv(text, reading.class_name, source=str(path)), name=unpacked(path).stem)
-
-
-def unpacked(path: PathLike) -> Path:
-    """A file's name without ``.gz``."""
-    return Path(re.sub(r"(?i)\.gz$", "", Path(path).name))
-
-
-def is_arff(path: Path, text: str) -> bool:
-    return unpacked(path).suffix.lower() == ".arff" or looks_like_arff(text)
-
-
-def read_text(path: Path, encoding: str) -> str:
-    if path.suffix.lower() in (".xls", ".xlsx", ".ods"):
-        raise InputError("This is a workbook. Save the sheet as CSV.")
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as stream:
-            # Seeking unpacks a compressed file without keeping it.
-            size = stream.seek(MAX_BYTES + 1) if isinstance(stream, gzip.GzipFile) else path.stat().st_size
-            if size > MAX_BYTES:
-                raise InputError(
-                    f"The text is over the limit of {MAX_BYTES >> 20:,} MiB. Use a smaller table."
-                )
-            if size:
-                stream.seek(0)
-            return stream.read().decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(
-            f"line {line} is not valid {encoding}. Name its encoding, as in --encoding cp1252 or utf-16."
-        ) from None
-    except (OSError, EOFError, zlib.error, LookupError) as error:
-        raise InputError(f"{getattr(error, 'strerror', None) or error}.") from None
-
-
-@contextmanager
-def _naming(path: PathLike) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+def is_path(source: Any) -> bool:
+    return isinstance(source, str | os.PathLike)
 
 
 def read_whole(source: Any, y: Any = None, reading: Reading = AS_FOUND) -> Dataset:
-    """All of a file, a Dataset, a DataFrame, or arrays `source` and `y`."""
-    if not isinstance(source, str | os.PathLike):
-        return as_dataset(source, y, class_name=reading.class_name)
+    """All of a file, a Dataset, a DataFrame, or arrays `source` and `y`, ignored columns included."""
+    data = read_one_of_many(source, y, reading)
+    with naming(source):
+        reading.check_columns([attribute.name for attribute in data.attributes])
+    return data
+
+
+def read_one_of_many(source: Any, y: Any, reading: Reading) -> Dataset:
+    """`read_whole`, where `reading` may name columns that only other data sets have."""
+    if not is_path(source):
+        return as_dataset(source, y, class_name=reading.class_name, columns=reading.kinds)
     if y is not None:
         raise InputError("A file holds its own class: leave y out.")
-    return _read_file(Path(source), reading)
+    with naming(source):
+        return read_openml(str(source), reading) if is_openml(source) else _read_file(Path(source), reading)
 
 
 def load(source: Any, y: Any = None, reading: Reading = AS_FOUND) -> Dataset:
     """The usable part of what `read_whole` gives."""
-    data = read_whole(source, y, reading)
-    if not isinstance(source, str | os.PathLike):
-        return data.usable()
-    with _naming(source):
-        return data.usable(source=str(source))
+    return usable(read_whole(source, y, reading), source)
 
 
-def find_files(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    """The files named, and the data files directly inside the folders named, each once."""
-    found = []
-    for path in _paths(paths):
-        if path.is_dir():
-            inside = sorted(p for p in path.iterdir() if _DATA_FILE.fullmatch(p.name) and p.is_file())
-            if any(p.suffix == ".arff" for p in inside):  # as `cover` writes it
-                inside = [p for p in inside if p.name != "measures.csv"]
-            if not inside:
-                raise InputError(f"The folder {path} holds no .arff, .dat, .csv or .tsv file.")
-            found += inside
-        elif path.exists():
-            found.append(path)
-        else:
-            raise InputError(f"{path}: No such file or folder.")
-    return list(dict.fromkeys(found))
+def usable(data: Dataset, source: Any) -> Dataset:
+    with naming(source):
+        return data.usable(source=str(source) if is_path(source) else None)
 
 
-def _paths(paths: PathLike | Iterable[PathLike]) -> list[Path]:
-    return [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
+@contextmanager
+def naming(source: Any) -> Iterator[None]:
+    """Put a file's name before the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        if not is_path(source):
+            raise
+        raise InputError(f"{source}: {error}") from None
 
 
-def load_each(
-    paths: PathLike | Iterable[PathLike],
-    reading: Reading = AS_FOUND,
-    check: Callable[[Dataset], None] | None = None,
-) -> Iterator[tuple[Path, Dataset]]:
-    """Load and `check` files in turn. One in a folder that cannot be used is reported and passed over."""
-    named = _paths(paths)
-    loaded = 0
-    for path in find_files(named):
-        try:
-            data = load(path, None, reading)
-            if check:
-                with _naming(path):
-                    check(data)
-        except InputError as error:
-            if path in named:
-                raise
-            log.warning("Skipped %s", error)
-        else:
-            loaded += 1
-            yield path, data
-    if named and not loaded:
-        raise InputError(f"No file in {', '.join(map(str, named))} can be used.")
+def _read_file(path: Path, reading: Reading) -> Dataset:
+    suffix, stem = suffix_of(path), unpacked(path).stem
+    if suffix in (".xls", ".ods"):
+        raise InputError("Save the sheet as .xlsx or CSV.")
+    if suffix == ".xlsx":
+        return replace(read_table(sheet_layout(path), reading, str(path), has_quotes=False), name=stem)
+    if pair := _formats.c45_pair(path):
+        data = replace(_formats.read_c45(*pair, reading.encoding), name=stem)
+    elif suffix == ".names":
+        raise InputError("This is not a C4.5 header with a .data file beside it. Name the file of rows.")
+    else:
+        content = _layout_or_text(path, reading.encoding)
+        if isinstance(content, Layout):
+            return replace(read_table(content, reading, str(path)), name=stem)
+        parser = read_arff if looks_like_arff(content) else _PARSERS[suffix]
+        data = replace(parser(content), name=stem) if parser is _formats.read_libsvm else parser(content)
+    if reading.class_name is not None:
+        names = [attribute.name for attribute in data.attributes]
+        data = replace(data, class_index=find_class(names, reading.class_name, reading.kinds))
+    return declare(data, reading.kinds, str(path))
+
+
+def _layout_or_text(path: Path, encoding: str) -> Layout | str:
+    """The layout of a table such as CSV, or the text of any other format."""
+    if suffix_of(path) in _PARSERS:
+        return read_text(path, encoding)
+    if (opening := read_opening(path, encoding)) and not looks_like_arff(opening):
+        return find_layout(opening, file=path)
+    text = read_text(path, encoding)
+    return text if looks_like_arff(text) else find_layout(text)
+
+
+def text_layout(path: Path, encoding: str) -> Layout | None:
+    """The layout of a file that `read` takes as a table of text. None for any other."""
+    if not path.is_file() or suffix_of(path) in (*_PARSERS, ".xlsx") or _formats.c45_pair(path):
+        return None
+    content = _layout_or_text(path, encoding)
+    return content if isinstance(content, Layout) else None

@@ -1,6 +1,6 @@
 """`Reading`: what users say about their data that the data cannot."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from wekagen.errors import InputError, unknown
@@ -31,9 +31,19 @@ class Reading:
             raise InputError(
                 f"columns must map names to kinds, as in {{'zip': 'nominal'}}, not {self.columns!r}."
             )
-        for kind in (self.columns or {}).values():
+        for kind in self.kinds.values():
             if kind not in COLUMN_KINDS:
                 raise unknown("kind of column", kind, COLUMN_KINDS)
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        return {str(name): kind for name, kind in (self.columns or {}).items()}
+
+    def check_columns(self, names: Collection[str]) -> None:
+        """Refuse a column that is not among `names`."""
+        for name in self.kinds:
+            if name not in names:
+                raise unknown("column", name, names, hint="Give --column a name from the header.")
 
     @property
     def arguments(self) -> list[str]:
@@ -41,7 +51,7 @@ class Reading:
         words = [] if self.class_name is None else ["--class", self.class_name]
         if self.encoding != "utf-8":
             words += ["--encoding", self.encoding]
-        for name, kind in (self.columns or {}).items():
+        for name, kind in self.kinds.items():
             words += ["--column", f"{name}={kind}"]
         return words
 

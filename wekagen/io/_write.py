@@ -6,12 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from wekagen.dataset import Attribute, Dataset, Floats, as_dataset
+from wekagen.dataset import Attribute, Dataset, Floats, as_dataset, is_missing, is_number
 from wekagen.errors import InputError
 from wekagen.files import PathLike, check_output, csv_lines, write_file
 from wekagen.io._arff import format_arff
-from wekagen.io._cells import is_missing, is_number
-from wekagen.io._read import unpacked
+from wekagen.io._text import suffix_of
 
 log = logging.getLogger("wekagen")
 
@@ -27,7 +26,7 @@ def write(data: Dataset, path: PathLike, *, force: bool = False) -> None:
 
 def output_format(path: PathLike) -> str:
     """The suffix that decides how `path` is written."""
-    suffix = unpacked(path).suffix.lower()
+    suffix = suffix_of(path)
     if suffix not in (".arff", ".csv", ".tsv"):
         raise InputError(f"Cannot tell the format of {path}. End the name in .arff, .csv or .tsv.")
     return suffix

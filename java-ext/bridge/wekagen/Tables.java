@@ -1,5 +1,9 @@
 package wekagen;
 
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +12,7 @@ import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.converters.AbstractFileLoader;
 
 /** Moves whole tables between Weka and NumPy, as flat arrays in row order. */
 public final class Tables {
@@ -35,6 +40,25 @@ public final class Tables {
       data.add(new DenseInstance(weights[i], Arrays.copyOfRange(values, i * width, (i + 1) * width)));
     }
     return data;
+  }
+
+  /** Reads a file. Some loaders print their errors as well as throwing them, so printing is off. */
+  public static synchronized Instances load(AbstractFileLoader loader, String path) throws IOException {
+    PrintStream output = System.out;
+    PrintStream errors = System.err;
+    System.setOut(new PrintStream(new ByteArrayOutputStream()));
+    System.setErr(System.out);
+    try {
+      loader.setSource(new File(path));
+      return loader.getDataSet();
+    } finally {
+      System.setOut(output);
+      System.setErr(errors);
+    }
+  }
+
+  public static long storedCells(Instances data) {
+    return data.stream().mapToLong(Instance::numValues).sum();
   }
 
   public static double[] values(Instances data) {
