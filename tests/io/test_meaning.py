@@ -64,6 +64,7 @@ def test_quotes_as_weka_writes_them(save):
         (["2.10", "2.1", "2.2"], ("2.1", "2.10", "2.2")),
         (["1.0", "0", "1"], ("0", "1")),
         (["01", "1", "10"], ("01", "1", "10")),
+        ([">50K", ">50K.", "low"], (">50K", "low")),
         (["+", "-", "+"], ("+", "-")),
         ([unicodedata.normalize(form, "żółć") for form in ("NFD", "NFC")] + ["x"], ("żółć", "x")),
     ],
@@ -123,6 +124,11 @@ def test_a_detection_limit_needs_the_users_word(save, count):
         wekagen.read(path)
     dose = wekagen.read(path, columns={"dose": "numeric"}).X[:, 0]
     np.testing.assert_array_equal(dose, [np.nan] * count + SIZES[count:])
+
+
+def test_the_user_can_say_that_points_are_decimal(save):
+    path = save("a;b;class\n1.200;2.500;x\n15.000;7.125;y\n")
+    assert wekagen.read(path, columns={"a": "numeric"}).X.tolist() == [[1.2, 2.5], [15, 7.125]]
 
 
 def test_declared_columns_agree_in_every_source(save, tmp_path):

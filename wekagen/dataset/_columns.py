@@ -4,6 +4,7 @@ A column that could mean two things is refused, with the option that settles it.
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -111,9 +112,16 @@ class TextColumn:
         example = next(text for text in self._known.distinct if "." in text or "," in text)
         if "." in example and not self.origin.semicolons:
             return self.readings["."]
+        decimal = f", or if the point is decimal give {self._option('numeric')}" if "." in example else ""
         raise self._refuse(
-            example, "could hold a decimal mark or a thousands separator. Save it without the latter."
+            example,
+            f"could hold a decimal mark or a thousands separator. Save it without the latter{decimal}.",
         )
+
+    @property
+    def has_points(self) -> bool:
+        """Whether all its cells are numbers, and some have a point."""
+        return "." in self.readings and any("." in text for text in self._known.distinct)
 
     def _forced_numbers(self, marks: set[str]) -> Column:
         numbers = self.texts.respelled([text if is_number(text) else None for text in self.texts.distinct])
@@ -181,12 +189,14 @@ class TextColumn:
         return Column(Attribute(self.name, "nominal", tuple(codes)), values)
 
     def _labels(self) -> Column:
-        """Labels that differ only in letter case are one, unless they are short enough to be codes."""
+        """Labels that differ only in letter case or a last full stop are one, unless they may be codes."""
         cells = self.texts.distinct
-        if len(set(self.texts.joined[1:-1].casefold().split("\0"))) >= len(cells):
+        folded = unicodedata.normalize("NFKC", self.texts.joined).casefold().replace(".\0", "\0")
+        keys = folded.split("\0")[1:-1]
+        if len(keys) != len(cells) or len(set(keys)) == len(cells):
             return self._as_spelled(self.texts)
         spelling: dict[str, str] = {}
-        firsts = [spelling.setdefault(cell.casefold(), cell) for cell in cells]
+        firsts = [spelling.setdefault(key, cell) for key, cell in zip(keys, cells, strict=True)]
         first, other = next(pair for pair in zip(firsts, cells, strict=True) if pair[0] != pair[1])
         apart = f"{self._option('nominal')} keeps them apart"
         if max(map(len, cells)) >= 3:

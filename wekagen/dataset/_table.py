@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wekagen.dataset._attribute import Column
+from wekagen.dataset._attribute import Column, Floats
 from wekagen.dataset._columns import Origin, Raw, TextColumn, number_column, reopened
 from wekagen.dataset._dataset import Dataset
 from wekagen.dataset._texts import Texts, tidy
@@ -17,6 +17,7 @@ Kinds = Mapping[str, str]
 
 _TOTAL = re.compile(r"(?i)(grand )?totals?:?")
 _FEWEST_ADDENDS = 4
+_ROWS_IN_CACHE = 2_000
 
 log = logging.getLogger("wekagen")
 
@@ -77,8 +78,15 @@ def build(
         columns = _typed(names, list(map(_without_last_row, raws)), class_index, kinds, origin, notes)
         notes.append(f"set aside {origin.place(len(columns[0].values))}, which holds totals")
     _tell(origin, notes)
-    values = np.array([column.values for column in columns]).T.copy()
-    return Dataset(values, tuple(column.attribute for column in columns), class_index)
+    return Dataset(_side_by_side(columns), tuple(column.attribute for column in columns), class_index)
+
+
+def _side_by_side(columns: Sequence[Column]) -> Floats:
+    values = np.empty((len(columns[0].values), len(columns)))
+    for start in range(0, len(values), _ROWS_IN_CACHE):
+        rows = slice(start, start + _ROWS_IN_CACHE)
+        values[rows] = np.array([column.values[rows] for column in columns]).T
+    return values
 
 
 def declare(data: Dataset, kinds: Kinds, source: str) -> Dataset:
@@ -114,7 +122,7 @@ def _typed(
         TextColumn(name, raw, origin, notes) if isinstance(raw, Texts) else raw
         for name, raw in zip(names, opened, strict=True)
     ]
-    marks = _decimal_marks(parts, origin)
+    marks = _decimal_marks(parts, kinds, origin)
     columns = []
     for j, (name, part) in enumerate(zip(names, parts, strict=True)):
         kind = kinds.get(name)
@@ -130,14 +138,18 @@ def _typed(
     return columns
 
 
-def _decimal_marks(parts: Sequence[TextColumn | Column | np.ndarray], origin: Origin) -> set[str]:
-    """The marks that some column shows for certain."""
+def _decimal_marks(
+    parts: Sequence[TextColumn | Column | np.ndarray], kinds: Kinds, origin: Origin
+) -> set[str]:
+    """The marks that some column shows for certain, or else the point if the user vouches for it."""
     texts = [part for part in parts if isinstance(part, TextColumn)]
     marks = {mark for part in texts if len(part.readings) == 1 for mark in part.readings}
     if any(part.readings for part in texts) and any(
         isinstance(part, np.ndarray) and np.any(part > np.floor(part)) for part in parts
     ):
         marks.add(origin.decimal)
+    if not marks and any(kinds.get(part.name) == "numeric" and part.has_points for part in texts):
+        marks.add(".")
     return marks
 
 

@@ -5,7 +5,9 @@ import logging
 import re
 import warnings
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +35,10 @@ class Cells:
 
     codes: Ints
     distinct: list[str]
+
+    @cached_property
+    def joined(self) -> str:
+        return "\0" + "\0".join(self.distinct)
 
     def where(self, cell: str) -> np.ndarray:
         """Which rows hold `cell`, padded or not."""
@@ -85,7 +91,7 @@ def _names(layout: Layout, places: list[int]) -> list[str]:
 def _raw(column: Cells | Floats, has_quotes: bool) -> Raw:
     if not isinstance(column, Cells):
         return column
-    if QUOTED not in "".join(column.distinct):
+    if QUOTED not in column.joined:
         return Texts.of(column.codes, column.distinct, () if has_quotes else None)
     quoted = [code for code, cell in enumerate(column.distinct) if cell.startswith(QUOTED)]
     texts = Texts.of(column.codes, [cell.replace(QUOTED, "") for cell in column.distinct], quoted)
@@ -156,46 +162,63 @@ def _check_size(layout: Layout) -> None:
 
 
 def _parse(layout: Layout, plain: Collection[int], decimal: str) -> list[Cells | Floats]:
+    """A tidy file is read without skipping spaces, which would take a third longer."""
     import pandas as pd
 
-    places = list(range(layout.width))
-    options: dict[str, Any] = {
-        "names": places,
-        "index_col": False,
-        "sep": layout.dialect.separator,
-        "quotechar": layout.dialect.quote,
-        "escapechar": layout.dialect.escape,
-        "decimal": decimal,
-        "skipinitialspace": True,
-        "skip_blank_lines": False,
-        "keep_default_na": False,
-        "na_values": dict.fromkeys(plain, dataset.MISSING_NUMBERS),
-        "dtype": {j: _text_type(layout.head_columns[j]) for j in places if j not in plain},
-    }
-    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):  # the default used to lose the last digit
-        options["float_precision"] = "round_trip"
-
-    def read(**more: Any) -> Any:
-        source: Path | io.BytesIO
-        if layout.file and layout.head[0].line == layout.head[0].number + 1:
-            source = layout.file.absolute()  # only a path is read on all cores
-            more |= {"skiprows": layout.head[0].number, "compression": None}
-        else:
-            source = io.BytesIO(layout.text[layout.start :].encode())
-        with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
-            return pd.read_csv(source, **(options | more))
-
+    with suppress(pd.errors.ParserError, UnicodeDecodeError):
+        columns = _columns(_read_csv(layout, plain, decimal), plain)
+        if columns and not any(
+            re.search(rf"\0 +{layout.dialect.quote}", c.joined) for c in columns if isinstance(c, Cells)
+        ):
+            return columns
     try:
-        frame = read()
+        frame = _read_csv(layout, plain, decimal, skipinitialspace=True)
     except (pd.errors.ParserError, UnicodeDecodeError) as error:
         layout.check_widths(layout.body())
         try:  # the surplus cells are all empty
-            frame = read(usecols=places)
+            frame = _read_csv(layout, plain, decimal, skipinitialspace=True, usecols=range(layout.width))
         except ValueError:
             raise InputError(f"The table cannot be read: {error}") from None
-    if spoilt := [j for j in plain if frame[j].dtype.kind not in "iuf"]:
-        return _parse(layout, set(plain) - set(spoilt), decimal)
-    return [frame[j].to_numpy(np.float64) if j in plain else _cells(frame[j]) for j in places]
+    return _columns(frame, plain) or _parse(layout, _numeric(frame, plain), decimal)
+
+
+def _read_csv(layout: Layout, plain: Collection[int], decimal: str, **options: Any) -> Any:
+    import pandas as pd
+
+    source: Path | io.BytesIO
+    if layout.file and layout.head[0].line == layout.head[0].number + 1:
+        source = layout.file.absolute()  # only a path is read on all cores
+        options |= {"skiprows": layout.head[0].number, "compression": None}
+    else:
+        source = io.BytesIO(layout.text[layout.start :].encode())
+    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):  # whose default loses the last digit
+        options["float_precision"] = "round_trip"
+    with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
+        return pd.read_csv(
+            source,
+            names=range(layout.width),
+            index_col=False,
+            sep=layout.dialect.separator,
+            quotechar=layout.dialect.quote,
+            escapechar=layout.dialect.escape,
+            decimal=decimal,
+            skip_blank_lines=False,
+            keep_default_na=False,
+            na_values=dict.fromkeys(plain, dataset.MISSING_NUMBERS),
+            dtype={j: _text_type(cells) for j, cells in enumerate(layout.head_columns) if j not in plain},
+            **options,
+        )
+
+
+def _numeric(frame: Any, plain: Collection[int]) -> set[int]:
+    """Those of the `plain` columns that hold numbers to the end."""
+    return {j for j, dtype in enumerate(frame.dtypes) if j in plain and dtype.kind in "iuf"}
+
+
+def _columns(frame: Any, plain: Collection[int]) -> list[Cells | Floats] | None:
+    if len(_numeric(frame, plain)) < len(plain):
+        return None
+    return [series.to_numpy(np.float64) if j in plain else _cells(series) for j, series in frame.items()]
 
 
 def _text_type(head: Collection[str]) -> str:
@@ -240,7 +263,7 @@ def _repeated_headers(layout: Layout, columns: list[Cells | Floats]) -> np.ndarr
 def _is_regular(layout: Layout, columns: list[Cells | Floats], kept: Ints) -> bool:
     """Whether it is certain that pandas has padded no short row, and joined no rows at an open quote."""
     texts = [column for column in columns if isinstance(column, Cells)]
-    joined = "".join("".join(column.distinct) for column in texts)
+    joined = "".join(column.joined for column in texts)
     if "\n" in joined or "\r" in joined:
         return False
     if not all(_blank(column).all() for column in columns[len(layout.top.cells) :]):
