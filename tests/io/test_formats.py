@@ -123,6 +123,7 @@ def openml(monkeypatch, tmp_path):
     monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
 
 
+@pytest.mark.filterwarnings("ignore:Version 1 of dataset")
 def test_openml_by_number(openml):
     [(source, iris)] = io.each_dataset("openml:61", io.Reading())
     assert (source.argument, source.path, iris.name) == ("openml:61", None, "iris")

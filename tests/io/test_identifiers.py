@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+import wekagen
 from wekagen import io
 
 ROWS = 120
@@ -59,6 +60,17 @@ def test_measurements_stay_even_if_sorted(name, column):
 def test_whole_measurements_are_not_taken_for_counts_by_chance():
     X = np.random.default_rng(0).integers(0, np.geomspace(20, 1e6, 2_000), (60, 2_000))
     assert len(io.load(X, np.arange(60) % 2).features) == 2_000
+
+
+def test_a_table_of_ranks_loses_only_its_row_count():
+    ranks = np.random.default_rng(0).normal(size=(ROWS, 3)).argsort(axis=0)
+    data = io.load(np.column_stack([np.arange(ROWS), ranks]), Y)
+    np.testing.assert_array_equal(data.X, ranks)
+
+
+def test_generated_data_loses_no_column(tmp_path):
+    wekagen.generate(rows=24, attributes=4, nominal=0.5, levels=24, output=tmp_path / "made.arff")
+    assert len(io.load(tmp_path / "made.arff").features) == 4
 
 
 def test_the_only_attribute_stays_with_a_warning(caplog):

@@ -68,15 +68,32 @@ def test_sparse_steps_match_dense_ones(X, column, order):
 
 
 def test_memory_goes_with_the_cells_that_are_not_zero(tmp_path):
-    rows, width = 90_000, 3_000
+    rows, width = 30_000, 4_000
     X = sparse.csr_array((np.ones(rows), (np.arange(rows), np.arange(rows) % width)))
     wekagen.write(as_dataset(X, np.arange(rows) % 2), tmp_path / "wide.arff")
     tracemalloc.start()
     data = io.load(tmp_path / "wide.arff").take(np.arange(1, rows))
     again = pickle.loads(pickle.dumps(data))
     assert (again.digest, again.sparse_X.nnz, again.class_counts.sum()) == (data.digest, rows - 1, rows - 1)
-    with pytest.raises(InputError, match="limit of 250,000,000 cells"):
+    with pytest.raises(InputError, match="limit of 100,000,000"):
         _ = data.X
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    assert peak < 50e6
+    assert peak < 20e6
+    with pytest.raises(InputError, match="cells of the sparse table"):
+        wekagen.measure(data, measures="C1")
+
+
+def test_a_forest_scores_as_in_weka_itself(tmp_path):
+    X = sparse.csr_array(np.random.default_rng(0).normal(size=(40, 5)).clip(0))
+    wekagen.write(as_dataset(X, np.arange(40) % 2), tmp_path / "t.arff")
+    own = bridge.java("weka.core.Instances")(
+        bridge.java("java.io.StringReader")((tmp_path / "t.arff").read_text())
+    )
+    own.setClassIndex(5)
+    chances = []
+    for instances in (own, bridge.to_instances(io.load(tmp_path / "t.arff"))):
+        forest = bridge.java("weka.classifiers.trees.RandomForest")()
+        forest.buildClassifier(instances)
+        chances.append([list(forest.distributionForInstance(row)) for row in instances])
+    assert chances[0] == chances[1]

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
 MAX_ROWS = 10_000_000
 MAX_ATTRIBUTES = 200_000
 MAX_CELLS = 250_000_000
+MAX_CELLS_MADE_DENSE = 100_000_000
 
 
 def check_size(rows: int, attributes: int, cells: int | None = None) -> None:
@@ -144,12 +145,17 @@ class Dataset:
         """A copy of some different columns of `values`, without making the rest dense."""
         if not isinstance(self.cells, SparseRows):
             return self.cells.take(np.asarray(places, np.intp), axis=1)
-        if len(self) * len(places) > MAX_CELLS:
-            raise InputError(
-                f"This needs the sparse table in full, which is over the limit of {MAX_CELLS:,} cells. "
-                "Use fewer rows or attributes."
-            )
+        self.check_dense(len(places))
         return self.cells.select(places).dense()
+
+    def check_dense(self, width: int | None = None) -> None:
+        """Refuse sparse data that is too large to hold in full, or to hold `width` columns of."""
+        cells = len(self) * (len(self.attributes) if width is None else width)
+        if self.is_sparse and cells > MAX_CELLS_MADE_DENSE:
+            raise InputError(
+                f"This needs all {cells:,} cells of the sparse table, over the limit of "
+                f"{MAX_CELLS_MADE_DENSE:,}. Use fewer rows or attributes; evaluate takes it as it is."
+            )
 
     @property
     def _feature_places(self) -> list[int]:

@@ -12,7 +12,7 @@ _UNIT = r"\s?[$€£¥%]\s?"
 _NUMBER = {
     mark: re.compile(
         rf"(?i)[+\-\u2212]?({_UNIT})?-?(([1-9]\d{{0,2}}([{group}'\u2019\s]\d{{3}})+|\d+)(\{mark}\d*)?|\{mark}\d+"
-        rf"|inf(inity)?)(e[+-]?\d+)?({_UNIT})?"
+        rf"|(?a:inf(inity)?))(e[+-]?\d+)?({_UNIT})?"
     )
     for mark, group in (".,", ",.")
 }

@@ -257,7 +257,7 @@ def _repeating(columns: list[Cells | Floats], cells: list[str]) -> np.ndarray:
 
 def _repeated_headers(layout: Layout, columns: list[Cells | Floats]) -> np.ndarray:
     header = [layout.top_cell(j) for j in range(len(columns))]
-    return _repeating(columns, header) & (layout.has_header and not all(map(dataset.is_number, header)))
+    return _repeating(columns, header) & (layout.has_header and not any(map(dataset.is_number, header)))
 
 
 def _is_regular(layout: Layout, columns: list[Cells | Floats], kept: Ints) -> bool:

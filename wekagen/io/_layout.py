@@ -266,7 +266,10 @@ def _has_header(rows: list[Row], *, by_default: bool = True) -> bool:
         return True  # as pandas names the columns of an array
     unlike = alike = 0
     numbers = []
-    for top, *rest in zip(*(row.cells for row in rows if row is rows[0] or row.cells != first), strict=False):
+    below = [row.cells for row in rows[1:]]
+    if not any(map(is_number, first)) and any(map(is_number, rows[-1].cells)):
+        below = [cells for cells in below if cells != first]  # a header may be repeated
+    for top, *rest in zip(first, *below, strict=False):
         known = [cell for cell in rest if not is_gap(cell)]
         if is_gap(top) or not known:
             continue
@@ -293,6 +296,7 @@ def _counts_up(cells: list[str]) -> bool:
 def _are_names(columns: list[list[str]]) -> bool:
     """Whether the numbers on top of these columns are such as years or wavelengths, and not values."""
     found = [next(iter(numbers.values())) for cells in columns if (numbers := readings(cells))]
+    found = [cells for cells in found if np.isfinite(cells).all()]
     if not found:
         return False
     far = sum(abs(cells[0] - cells[1:].mean()) > 3 * np.ptp(cells[1:]) > 0 for cells in found)

@@ -83,6 +83,7 @@ class Measurements(Mapping[str, float | None]):
 def check_limits(measures: Names | None, data: Dataset) -> None:
     """Raise `InputError` at once if `data` is past a size limit of any of `measures`."""
     chosen = resolve(measures)
+    data.check_dense()
     columns = len(data.features)
     for j in np.flatnonzero(data.nominal):
         declared = len(data.features[j].labels)
