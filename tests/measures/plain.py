@@ -118,6 +118,11 @@ def neighbourhood(data):
     }
 
 
+def mean_neighbourhood(data, orders):
+    runs = [neighbourhood(data.take(order)) for order in orders]
+    return {name: np.mean([run[name] for run in runs]) for name in runs[0]}
+
+
 def coded(data, drop=1):
     """The coded matrix, and which of its columns are numbers."""
     parts, seen = [], 0

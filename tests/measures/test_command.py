@@ -99,7 +99,7 @@ def test_first_run_says_so_where_the_package_cannot_be_written(run, folder, tmp_
     )
     (tmp_path / "wekagen" / "measures" / "__pycache__").touch()
     (tmp_path / "blocked").touch()
-    arguments = ("measure", "sets/2.csv", "--measures", "N4")
+    arguments = ("measure", "sets/2.csv", "--measures", "F4")
     home = {"XDG_CACHE_HOME": str(tmp_path / "cache"), "NUMBA_CACHE_DIR": ""}
     first, second = run(*arguments, env=home), run(*arguments, env=home)
     assert first.stderr.count("Compiling") == 1 and "Compiling" not in second.stderr

@@ -8,7 +8,7 @@ import wekagen
 from tests.measures import plain
 from tests.measures.plain import classes, dataset, sample
 from wekagen.measures import as_columns, compute, distance, distances_to, gower_matrix
-from wekagen.measures._canonical import canonical
+from wekagen.measures._canonical import canonical, shuffles
 from wekagen.measures._prepare import interpolated
 from wekagen.measures._svm import fit_svm
 from wekagen.measures._workspace import Workspace
@@ -27,7 +27,8 @@ KINDS = {
 @pytest.mark.parametrize("kind", KINDS)
 def test_against_plain_definitions(kind, seed):
     data = sample(seed, **KINDS[kind])
-    expected = plain.neighbourhood(canonical(data)) | plain.by_pairs(canonical(data))
+    orders = shuffles(len(data), 8) if kind in ("ties", "nominal") else [np.arange(len(data))]
+    expected = plain.mean_neighbourhood(canonical(data), orders) | plain.by_pairs(canonical(data))
     if kind in ("numeric", "four classes", "wide"):  # no ties, so one tree
         expected["N1"] = plain.border(plain.gower(data), data.y).mean()
     if kind != "mixed":  # the classic measures fill by class
@@ -54,7 +55,7 @@ def _border_by_scipy(D, y):
 
 def test_interpolated_points_lie_between_two_rows_of_their_class():
     data = canonical(sample(0, rows=30, attributes=4))
-    X, points = gower_matrix(data), interpolated(Workspace(data, (), 1, 1))
+    X, points = gower_matrix(data), interpolated(Workspace(data, (), 1, 1)).points
     for point, label in zip(points, data.y, strict=True):
         own = X[data.y == label]
         legs = np.linalg.norm(own - point, axis=1)

@@ -1,22 +1,13 @@
 """Measuring one data set, or many files."""
 
-import logging
 from collections.abc import Iterable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from wekagen.dataset import Dataset
-from wekagen.errors import InputError, check_count
+from wekagen.errors import InputError
 from wekagen.files import PathLike
-from wekagen.io import Reading, find_files, load, load_each, several
-from wekagen.measures import Measurements, Names, check_limits, compute, cores, resolve
-from wekagen.progress import progress_bar
-
-_ROWS_TO_RUN_ALONE = 3_000  # such a file keeps all cores busy by itself, and may need much memory
-
-log = logging.getLogger("wekagen")
+from wekagen.io import Reading, load
+from wekagen.measures import Measurements, MeasureRequest, Names, resolve
 
 
 def measure(
@@ -62,12 +53,8 @@ def measure(
     """
     if isinstance(y, str):
         raise InputError(f"y must hold the labels. Did you mean measures={y!r} or class_name={y!r}?")
-    chosen = resolve(measures)
-    if jobs is not None:
-        check_count("jobs", jobs, 1)
-    usable = load(data, y, Reading(class_name, encoding, columns))
-    _note_weights(usable, usable.name)
-    return compute(usable, chosen, seed=seed, threads=jobs, per_class=per_class)
+    request = MeasureRequest(resolve(measures), seed, per_class, jobs)
+    return request.on_data(load(data, y, Reading(class_name, encoding, columns)))
 
 
 def measure_files(
@@ -92,43 +79,5 @@ def measure_files(
     dict
         The measurements of each file, in order.
     """
-    chosen = resolve(measures)
-    if jobs is not None:
-        check_count("jobs", jobs, 1)
-    named = several(paths)
-    total = len(find_files(named))
-    workers = jobs or (cores() if total > 1 else 1)
-    results: dict[Path, Measurements] = {}
-    running: dict[Path, Future[Measurements]] = {}
-
-    def run(data: Dataset, threads: int | None) -> Measurements:
-        return compute(data, chosen, seed=seed, threads=threads, per_class=per_class)
-
-    def collect(*, leave: int) -> None:
-        while len(running) > leave:
-            oldest = next(iter(running))
-            results[oldest] = running.pop(oldest).result()
-            bar.update()
-
-    with (
-        ThreadPoolExecutor(workers) as pool,
-        progress_bar("Measuring", total, show=progress and total > 1) as bar,
-    ):
-        for path, data in load_each(
-            named, Reading(class_name, encoding, columns), check=partial(check_limits, chosen)
-        ):
-            _note_weights(data, path)
-            if workers == 1 or len(data) >= _ROWS_TO_RUN_ALONE:
-                collect(leave=0)
-                results[path] = run(data, jobs)
-                bar.update()
-            else:
-                running[path] = pool.submit(run, data, 1)
-                collect(leave=4 * workers)
-        collect(leave=0)
-    return results
-
-
-def _note_weights(data: Dataset, source: object) -> None:
-    if (data.weights != data.weights[0]).any():
-        log.warning("%s: the measures count every row once, whatever its weight.", source)
+    request = MeasureRequest(resolve(measures), seed, per_class, jobs)
+    return request.on_files(paths, Reading(class_name, encoding, columns), progress=progress)

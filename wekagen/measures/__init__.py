@@ -15,12 +15,14 @@ from wekagen.measures._kernel import kernel
 from wekagen.measures._measure import Limits, Measure, Undefined
 from wekagen.measures._prepare import gower_matrix
 from wekagen.measures._registry import GROUPS, Names, register_measure, resolve
+from wekagen.measures._sources import MeasureRequest
 from wekagen.measures._workspace import cores
 
 __all__ = [
     "GROUPS",
     "Limits",
     "Measure",
+    "MeasureRequest",
     "Measurements",
     "Names",
     "Undefined",

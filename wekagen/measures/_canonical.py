@@ -10,9 +10,10 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from wekagen.dataset import Dataset, Floats, Ints
+from wekagen.dataset import Dataset, Ints
 
-_MAX_ROUNDS = 32
+_MAX_ROUNDS = 48
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _SIGN = np.int64(-(2**63))
 
 
@@ -22,8 +23,7 @@ def canonical(data: Dataset) -> Dataset:
     The shuffle is fixed. It keeps the position of a row from telling its class or its values.
     """
     is_labelled = np.array([attribute.kind == "nominal" for attribute in data.attributes])
-    numbers = _rank_rows(_sortable(data.values[:, ~is_labelled]))
-    values, attributes = data.values.copy(), list(data.attributes)
+    numbers, attributes = _rank_by_numbers(data, np.flatnonzero(~is_labelled)), list(data.attributes)
     columns = np.array([data.class_index, *(j for j in np.flatnonzero(is_labelled) if j != data.class_index)])
     labels = _Labels(data, columns)
     ranks = labels.ranks(numbers)
@@ -31,10 +31,11 @@ def canonical(data: Dataset) -> Dataset:
         order = ranks[first : first + count].argsort()
         attributes[j] = replace(attributes[j], labels=tuple(attributes[j].labels[k] for k in order))
     codes = ranks[labels.of_cells] - labels.firsts
-    values[:, columns] = np.where(codes < labels.counts, codes, np.nan)
     keys = np.column_stack([codes[:, 0], numbers, codes[:, 1:]])
     order = _as_text(keys).argsort()[shuffles(len(data), 1)[0]]
-    return replace(data, values=values[order], attributes=tuple(attributes), weights=data.weights[order])
+    values = data.values[order]
+    values[:, columns] = np.where(codes < labels.counts, codes, np.nan)[order]
+    return Dataset(values, tuple(attributes), data.class_index, data.weights[order], data.name)
 
 
 @functools.lru_cache(maxsize=8)
@@ -74,16 +75,19 @@ class _Labels:
         column = np.repeat(np.arange(len(self.counts)), self.counts + 1)
         unused = np.where(frequency == 0, np.arange(size), 0)  # their order shows in no cell
         ranks = _rank_rows(np.column_stack([column, rarity, unused]))
+        traits = [numbers]
         for _ in range(_MAX_ROUNDS):
             if ranks.max() == size - 1:
                 return ranks
-            refined = self._refine(ranks, [numbers])
-            if refined.max() == ranks.max():
-                refined = self._refine(ranks, [numbers, self._company])
-            ranks = refined if refined.max() > ranks.max() else self._single_out(ranks)
+            refined = self._refine(ranks, traits)
+            if refined.max() > ranks.max():
+                ranks = refined
+            elif len(traits) == 1:  # rarely needed, but in a balanced design nothing else differs
+                traits.append(_rank_rows(self._company()))
+            else:
+                ranks = self._single_out(ranks)
         return np.lexsort((np.array(self._names), ranks)).argsort()
 
-    @functools.cached_property
     def _company(self) -> Ints:
         """For each cell, how many rows of its class have its label."""
         pairs = self.of_cells * self.counts[0] + self.of_cells[:, :1]
@@ -92,7 +96,8 @@ class _Labels:
 
     def _refine(self, ranks: Ints, traits: list[Ints]) -> Ints:
         holders = _rank_rows(np.column_stack([*traits, ranks[self.of_cells]]))
-        marks = np.random.default_rng(0).integers(2**28, size=len(holders))[holders]
+        marks = (holders + 1).astype(np.uint64) * _GOLDEN
+        marks = (marks ^ marks >> 32) * _GOLDEN >> 36  # scrambled, so that other rows give another sum
         sums = [
             np.bincount(self.of_cells.ravel(), of_rows.repeat(len(self.counts)), len(ranks)).astype(np.int64)
             for of_rows in (holders, marks)
@@ -108,11 +113,15 @@ class _Labels:
         return later
 
 
-def _sortable(numbers: Floats) -> Ints:
-    """Whole numbers whose bits, read without a sign, sort as `numbers` do. Missing cells are last."""
-    bits = (np.fmin(numbers, np.inf) + 0.0).view(np.int64)  # adding 0 turns -0 into 0
-    bits ^= bits >> 63 | _SIGN
-    return bits
+def _rank_by_numbers(data: Dataset, columns: Ints) -> Ints:
+    """`_rank_rows` of some numeric columns, with missing cells last. The first two usually decide."""
+    for some in (columns[:2], columns):
+        bits = (np.fmin(data.values[:, some], np.inf) + 0.0).view(np.int64)  # adding 0 turns -0 into 0
+        bits ^= bits >> 63 | _SIGN  # read without a sign, they now sort as the numbers do
+        ranks = _rank_rows(bits)
+        if ranks.max() == len(data) - 1:
+            break
+    return ranks
 
 
 def _as_text(table: Ints) -> NDArray[np.bytes_]:

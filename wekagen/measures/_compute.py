@@ -19,6 +19,8 @@ from wekagen.measures._measure import Measure, Undefined
 from wekagen.measures._registry import Names, resolve
 from wekagen.measures._workspace import Workspace
 
+_FEW_VALUES = 100
+_MOST_SPARSE_CELLS = 100_000_000
 _SIZES = {
     "rows": "rows",
     "classes": "classes",
@@ -80,20 +82,30 @@ class Measurements(Mapping[str, float | None]):
         return f"undefined ({self.undefined[name]})" if self[name] is None else f"{self[name]:.4g}"
 
 
+def _coded_columns(data: Dataset) -> int:
+    """The columns, with one for each nominal value. Only the cells of long lists of values are read."""
+    columns = 0
+    for j, attribute in enumerate(data.attributes):
+        if j != data.class_index:
+            declared = max(len(attribute.labels), 1)
+            columns += declared if declared <= _FEW_VALUES else len(np.unique(data.columns([j])))
+    return columns
+
+
 def check_limits(measures: Names | None, data: Dataset) -> None:
     """Raise `InputError` at once if `data` is past a size limit of any of `measures`."""
-    chosen = resolve(measures)
-    data.check_dense()
-    columns = len(data.features)
-    for j in np.flatnonzero(data.nominal):
-        declared = len(data.features[j].labels)
-        columns += (declared if declared <= 100 else len(np.unique(data.X[:, j]))) - 1
+    chosen, columns = resolve(measures), _coded_columns(data)
     sizes = {
         "rows": len(data),
         "classes": np.count_nonzero(data.class_counts),
         "cells": len(data) * columns,
         "side": min(len(data), columns),
     }
+    if data.is_sparse and (cells := len(data) * len(data.features)) > _MOST_SPARSE_CELLS:
+        raise InputError(
+            f"The measures need sparse data in full, and its {cells:,} cells are over the limit of "
+            f"{_MOST_SPARSE_CELLS:,}. Use fewer rows or attributes."
+        )
     refused = [m for m in chosen if any(size > getattr(m.limits, kind) for kind, size in sizes.items())]
     if not refused:
         return

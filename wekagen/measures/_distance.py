@@ -16,7 +16,7 @@ import numpy as np
 from wekagen.dataset import Floats, Ints
 from wekagen.measures._kernel import kernel
 from wekagen.measures._prepare import scaled
-from wekagen.measures._workspace import Workspace
+from wekagen.measures._workspace import Workspace, shared
 
 Result = TypeVar("Result")
 
@@ -25,7 +25,9 @@ LENGTH = ~INDEX
 FAR = 0x7FF0 << 48  # the key of an infinite distance
 
 _TILE = 1024  # rows whose columns stay in the cache
-_BLOCK_CELLS = 2**17
+_BLOCK_CELLS = 2**15
+_FEWEST_BLOCK_ROWS = 16
+_ROWS_PER_ATTRIBUTE, _MOST_KEPT_ROWS = 32, 4096
 
 
 @kernel
@@ -82,12 +84,53 @@ def distances_to(
 
 
 @kernel
-def _fill_block(columns: Floats, source: Floats, first: int, squared: bool, out: Floats) -> None:
-    rows = columns.shape[1]
+def _fill_block(columns: Floats, source: Floats, first: int, rows: int, squared: bool, out: Floats) -> None:
+    """Fill `out` with the distances from the points of `source`, from `first` on, to the first `rows`."""
     for start in range(0, rows, _TILE):
         stop = start + _TILE if start + _TILE < rows else rows
         for i in range(len(out)):
             distances_to(columns, source, first + i, start, stop, squared, out[i])
+
+
+def block_rows(width: int) -> int:
+    """How many rows of distances to handle at a time."""
+    return max(_FEWEST_BLOCK_ROWS, _BLOCK_CELLS // width)
+
+
+@shared
+def _columns(work: Workspace) -> Floats:
+    return as_columns(scaled(work))
+
+
+def keeps_distances(work: Workspace) -> bool:
+    """Whether `all_distances` repay their memory: two passes will read them, and the rows are few."""
+    rows, attributes = work.data.X.shape
+    surveyed = not work.needs.isdisjoint({"local sets", "spheres", "graph"})
+    return surveyed and rows <= min(_ROWS_PER_ATTRIBUTE * attributes, _MOST_KEPT_ROWS)
+
+
+@shared
+def all_distances(work: Workspace) -> Floats:
+    """The distance between every two rows, each worked out once."""
+    n, columns = work.rows, _columns(work)
+    distances = np.empty((n, n))
+
+    def fill(first: int) -> None:
+        last = min(first + _FEWEST_BLOCK_ROWS, n)
+        _fill_block(columns, columns, first, last, False, distances[first:last])
+        distances[:first, first:last] = distances[first:last, :first].T
+
+    work.map(fill, range(0, n, _FEWEST_BLOCK_ROWS), cost=n * columns.size)
+    return distances
+
+
+def distance_reader(work: Workspace) -> Callable[[slice, Floats], None]:
+    """A function that fills its second argument with the distances from some rows to all."""
+    if keeps_distances(work):
+        distances = all_distances(work)
+        return lambda rows, out: np.copyto(out, distances[rows])
+    columns = _columns(work)
+    return lambda rows, out: _fill_block(columns, columns, rows.start, work.rows, False, out)
 
 
 def scan(
@@ -95,12 +138,12 @@ def scan(
 ) -> list[Result]:
     """Call ``visit(rows, distances)`` on blocks of the distances from `source` to `columns`."""
     count, width = source.shape[1], columns.shape[1]
-    step = max(8, _BLOCK_CELLS // width)
+    step = block_rows(width)
 
     def task(first: int) -> Result:
         rows = slice(first, min(first + step, count))
         block = np.empty((rows.stop - first, width))
-        _fill_block(columns, source, first, squared, block)
+        _fill_block(columns, source, first, width, squared, block)
         return visit(rows, block)
 
     return work.map(task, range(0, count, step), cost=count * columns.size)
@@ -126,4 +169,4 @@ def nearest_errors(work: Workspace, queries: Floats, labels: Ints, *, left_out: 
         query, row = np.divmod(np.flatnonzero(block == block.min(axis=1, keepdims=True)), block.shape[1])
         return np.bincount(query, work.y[row] != labels[rows][query]) / np.bincount(query)
 
-    return np.concatenate(scan(work, as_columns(scaled(work)), as_columns(queries), False, visit))
+    return np.concatenate(scan(work, _columns(work), as_columns(queries), False, visit))

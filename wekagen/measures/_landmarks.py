@@ -11,7 +11,7 @@ import numpy as np
 
 from wekagen.dataset import Floats, Ints
 from wekagen.measures._distance import as_columns, scan
-from wekagen.measures._kernel import advance, below, kernel
+from wekagen.measures._kernel import advance, below, dot, kernel
 from wekagen.measures._measure import Limits, Measure
 from wekagen.measures._prepare import code, coding, scale, scaled
 from wekagen.measures._trees import Grower, binned
@@ -132,7 +132,7 @@ def _fit_folds(
                 state = advance(state)
                 pick = done + below(state, live - done)
                 i, active[pick] = active[pick], active[done]
-                slope = _dot(plane, signed, i) - 1
+                slope = dot(plane, signed, i, len(plane)) - 1
                 if (alpha[i] == 0 and slope > ceiling) or (alpha[i] == 1 and slope < floor):
                     live -= 1
                     active[done], active[live] = active[live], i
@@ -151,20 +151,6 @@ def _fit_folds(
                 live, ceiling, floor = size, np.inf, -np.inf
             else:
                 break
-
-
-@kernel
-def _dot(plane: Floats, rows: Floats, i: int) -> float:
-    a = b = c = d = 0.0  # four sums in a fixed order: fast, and the same on every processor
-    for quad in range(len(plane) >> 2):
-        j = 4 * quad
-        a += plane[j] * rows[i, j]
-        b += plane[j + 1] * rows[i, j + 1]
-        c += plane[j + 2] * rows[i, j + 2]
-        d += plane[j + 3] * rows[i, j + 3]
-    for j in range(len(plane) & ~3, len(plane)):
-        a += plane[j] * rows[i, j]
-    return a + b + (c + d)
 
 
 @shared

@@ -40,7 +40,7 @@ def _mistakes(work: Workspace, on_interpolated: bool) -> Floats:
     A point on the plane counts as half a miss.
     """
     if on_interpolated:
-        classes = [code(work, interpolated(work)[rows]) for rows in work.members]
+        classes = [code(work, interpolated(work).points[rows]) for rows in work.members]
     else:
         classes = coded(work, is_scaled=True)
     totals = np.zeros((2, work.classes, work.classes))

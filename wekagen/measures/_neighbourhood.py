@@ -1,97 +1,30 @@
 """Measures of who lies near whom, by the Gower distance: N1 to N4, T1 and LSC."""
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
 from wekagen.dataset import Floats, Ints
 from wekagen.measures._border import border_chances
-from wekagen.measures._distance import as_columns, nearest_errors, scan
+from wekagen.measures._distance import nearest_errors
 from wekagen.measures._kernel import count_bits, kernel
 from wekagen.measures._measure import COVER, PAIRWISE, Measure, Undefined, share_of_rows
 from wekagen.measures._prepare import Mask, interpolated, scaled
-from wekagen.measures._spanning import Neighbours, find_neighbours
+from wekagen.measures._spanning import neighbours
+from wekagen.measures._survey import Bits, surveys
 from wekagen.measures._workspace import Workspace, shared
 
-Bits = NDArray[np.uint64]
-
-_LINKED_PERCENT = 15
-_ROUNDING = 1e-9  # a row this near a sphere's surface is on it
-
-
-class Surroundings(NamedTuple):
-    """What a second pass over all pairs tells. A part that no requested measure needs is empty.
-
-    Attributes
-    ----------
-    local_sets
-        How many rows are nearer to each row than its enemy.
-    covers, links
-        For each row, a bit for each row inside its sphere, and for each friend that it links to.
-    """
-
-    local_sets: Ints
-    covers: Bits
-    links: Bits
+_ROUNDING = 1e-6
 
 
 @shared
-def neighbours(work: Workspace) -> Neighbours:
-    return find_neighbours(scaled(work), work.y, False)
-
-
-@shared
-def surroundings(work: Workspace) -> Surroundings:
-    n, y = work.rows, work.y
-    local, cover, graph = (part in work.needs for part in ("local sets", "spheres", "graph"))
-    words = -(-n // 64)
-    found = Surroundings(
-        np.zeros(n * local, np.int64),
-        np.zeros((n * cover, words), np.uint64),
-        np.zeros((n * graph, words), np.uint64),
-    )
-    reach = neighbours(work).to_enemy if local else np.empty(0)
-    radii = _radii(neighbours(work)) if cover else np.empty(0)
-    linked, index = n * _LINKED_PERCENT // 100, np.arange(n)
-
-    def store(bits: Bits, marks: Mask) -> None:
-        bits.view(np.uint8)[:, : -(-n // 8)] = np.packbits(marks, axis=1, bitorder="little")
-
-    def visit(rows: slice, block: Floats) -> None:
-        if local:
-            found.local_sets[rows] = np.bitwise_count(np.packbits(block < reach[rows, None], axis=1)).sum(1)
-        if cover:
-            store(found.covers[rows], block < radii[rows, None])
-        if graph:
-            marks = (block > 0) & (y == y[rows, None])
-            keys = block.view(np.int64)
-            keys |= index
-            np.fill_diagonal(keys[:, rows], -1)
-            marks &= keys <= np.partition(keys, linked, axis=1)[:, linked, None]
-            store(found.links[rows], marks)
-
-    columns = as_columns(scaled(work))
-    scan(work, columns, columns, False, visit)
-    return found
-
-
-def _radii(near: Neighbours) -> Floats:
-    """Spheres that grow until they touch the sphere of the nearest enemy."""
-    mutual = near.enemy[near.enemy] == np.arange(len(near.enemy))
-    radii = np.where(mutual, near.to_enemy / 2, np.nan)
-    while len(waiting := np.flatnonzero(np.isnan(radii))):
-        radii[waiting] = near.to_enemy[waiting] - radii[near.enemy[waiting]]
-    return radii - _ROUNDING * near.to_enemy
-
-
-@shared
-def _sphere_centres(work: Workspace) -> Mask:
-    covers = surroundings(work).covers
-    sizes = np.bitwise_count(covers).sum(axis=1, dtype=np.int64)
-    chosen = np.zeros(work.rows, bool)
-    _choose_spheres(covers, sizes, sizes.max(), ~np.zeros(covers.shape[1], np.uint64), chosen)
-    return chosen
+def _sphere_centres(work: Workspace) -> Floats:
+    """The share of the orders in which each row is the centre of a chosen sphere."""
+    times = np.zeros(work.rows)
+    for survey in surveys(work):
+        covers, chosen = survey.covers, np.zeros(work.rows, bool)
+        sizes = np.bitwise_count(covers).sum(axis=1, dtype=np.int64)
+        _choose_spheres(covers, sizes, sizes.max(), ~np.zeros(covers.shape[1], np.uint64), chosen)
+        times[survey.order] += chosen
+    return times / len(surveys(work))
 
 
 @kernel
@@ -140,7 +73,20 @@ def _n3_errors(work: Workspace) -> Floats:
 
 @shared
 def _n4_errors(work: Workspace) -> Floats:
-    return nearest_errors(work, interpolated(work), work.y)
+    points, parents = interpolated(work)
+    # By the triangle inequality, most points are nearer to a parent than to any row of another class.
+    legs = np.array([np.minimum(np.abs(points - scaled(work)[rows]), 1).sum(axis=1) for rows in parents])
+    to_enemy_at_least = (neighbours(work).to_enemy[parents] * (1 - _ROUNDING) - legs).max(axis=0)
+    doubtful = np.flatnonzero(to_enemy_at_least <= legs.min(axis=0))
+    errors = np.zeros(work.rows)
+    if len(doubtful):
+        errors[doubtful] = nearest_errors(work, points[doubtful], work.y[doubtful])
+    return errors
+
+
+def _local_sets(work: Workspace) -> Ints:
+    survey = surveys(work)[0]
+    return survey.local_sets[survey.order.argsort()]
 
 
 MEASURES = (
@@ -182,8 +128,8 @@ MEASURES = (
     Measure(
         "LSC",
         "share of rows that are no nearer to a row than its nearest row of another class",
-        lambda work: 1 - surroundings(work).local_sets.mean() / work.rows,
-        by_class=lambda work: 1 - work.class_means(surroundings(work).local_sets) / work.counts,
+        lambda work: 1 - _local_sets(work).mean() / work.rows,
+        by_class=lambda work: 1 - work.class_means(_local_sets(work)) / work.counts,
         limits=PAIRWISE,
         needs=("local sets",),
     ),

@@ -7,7 +7,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from wekagen.dataset import Floats
+from wekagen.dataset import Floats, Ints
+from wekagen.measures._kernel import kernel
 from wekagen.measures._measure import CODED, CODED_PAIRS, MATRIX, Measure, Undefined
 from wekagen.measures._prepare import Mask, centre, coded
 from wekagen.measures._workspace import Workspace
@@ -45,10 +46,28 @@ def fisher_ratio(
     if gap.any() and not spread.any():
         return np.inf
     wide = len(spread) > sum(sizes)
-    values, vectors = np.linalg.eigh(spread.T @ spread if wide else spread @ spread.T)
+    products = spread.T @ spread if wide else spread @ spread.T
+    if wide and (filled := _if_far_from_singular(products, sizes[0], relative, absolute)) is not None:
+        return (np.linalg.solve(filled, gap @ spread) ** 2).sum()
+    values, vectors = np.linalg.eigh(products)
     kept = values > max(relative * values[-1], absolute)
     along = ((gap @ spread if wide else gap) @ vectors)[kept]
     return (along**2 / values[kept] ** (2 if wide else 1)).sum()
+
+
+def _if_far_from_singular(products: Floats, split: int, relative: float, absolute: float) -> Floats | None:
+    """The products of rows as a regular matrix, if no cutoff applies and so no eigenvalues are needed.
+
+    The deviations of each class sum to 0. That leaves two empty directions, which no gap has a part in.
+    """
+    trace, filled = products.trace(), products.copy()
+    for block in (filled[:split, :split], filled[split:, split:]):
+        block += trace / len(products) / len(block)
+    try:
+        np.linalg.cholesky(filled - max(relative * trace, absolute) * np.eye(len(filled)))
+    except np.linalg.LinAlgError:
+        return None
+    return filled
 
 
 def _f1v(work: Workspace) -> float:
@@ -83,21 +102,89 @@ def fewest_inside(classes: Sequence[Floats]) -> float:
     return inside.sum(axis=1).min() / inside.shape[1]
 
 
-def left_inside(classes: Sequence[Floats], *, lone_class_stays: bool) -> float:
+def left_inside(pair: Sequence[Floats], *, lone_class_stays: bool) -> float:
     """The share of rows left when each column in turn, best first, removes those outside its overlap."""
-    total = left = sum(part.shape[1] for part in classes)
-    used = np.zeros(len(classes[0]), bool)
-    for _ in used:
-        if not all(part.size for part in classes):
-            return left / total if lone_class_stays else 0.0
-        inside = _inside(classes)
-        counts = np.where(used, total, sum(marks.sum(axis=1) for marks in inside))
-        best = counts.argmin()
-        if counts[best] >= left:
+    first, second = (part.shape[1] for part in pair)
+    columns, total = np.hstack(pair), first + second
+    ends, support = np.empty((len(columns), 2)), np.zeros((len(columns), 2, 2), np.int64)
+    inside, removed = np.zeros(len(columns), np.int64), np.empty(total, np.int64)
+    left, is_lone = _peel(columns, first, np.arange(total), removed, ends, support, inside)
+    return 0.0 if is_lone and not lone_class_stays else left / total
+
+
+@kernel
+def _peel(
+    columns: Floats, split: int, rows: Ints, removed: Ints, ends: Floats, support: Ints, inside: Ints
+) -> tuple[int, bool]:
+    """How many rows are left, and whether a class ran out first. Those before `split` are one class.
+
+    For each column, `ends` holds its overlap and `inside` counts the rows in it, or is -1 once it is used.
+    The overlap stands while each class has rows that reach both ends, which `support` counts. So a column is
+    read again only when one of those counts falls to 0, and otherwise only the removed rows are.
+    """
+    left, of_first, gone = len(rows), split, np.int64(0)
+    for _ in range(len(columns)):
+        if of_first == 0 or of_first == left:
+            return left, True
+        best = -1
+        for j in range(len(columns)):
+            if inside[j] < 0:
+                continue
+            _tally(columns, j, split, removed, gone, np.int64(-1), ends, support, inside)
+            if not (support[j, 0, 0] and support[j, 0, 1] and support[j, 1, 0] and support[j, 1, 1]):
+                _find_overlap(columns, j, rows, of_first, left, ends)
+                inside[j] = support[j, 0, 0] = support[j, 0, 1] = support[j, 1, 0] = support[j, 1, 1] = 0
+                _tally(columns, j, split, rows, left, np.int64(1), ends, support, inside)
+            if best < 0 or inside[j] < inside[best]:
+                best = j
+        if inside[best] == left:
             break
-        used[best], left = True, counts[best]
-        classes = [part.compress(marks[best], axis=1) for part, marks in zip(classes, inside, strict=True)]
-    return left / total
+        before, left, of_first, gone, inside[best] = left, 0, 0, 0, -1
+        for at in range(before):
+            row = rows[at]
+            if ends[best, 0] <= columns[best, row] <= ends[best, 1]:
+                rows[left] = row
+                left += 1
+                of_first += row < split
+            else:
+                removed[gone] = row
+                gone += 1
+    return left, False
+
+
+@kernel
+def _find_overlap(columns: Floats, j: int, rows: Ints, of_first: int, count: int, ends: Floats) -> None:
+    ends[j, 0], ends[j, 1] = -np.inf, np.inf
+    for start, stop in ((np.int64(0), of_first), (of_first, count)):
+        low, high = np.inf, -np.inf
+        for at in range(np.uint64(start), np.uint64(stop)):
+            value = columns[j, np.uint64(rows[at])]
+            low, high = value if value < low else low, value if value > high else high
+        ends[j, 0], ends[j, 1] = max(ends[j, 0], low), min(ends[j, 1], high)
+
+
+@kernel
+def _tally(
+    columns: Floats,
+    j: int,
+    split: int,
+    rows: Ints,
+    count: int,
+    sign: int,
+    ends: Floats,
+    support: Ints,
+    inside: Ints,
+) -> None:
+    """Add the first `count` of `rows` to a column's tallies, or with a `sign` of -1 take them away."""
+    low, high = ends[j, 0], ends[j, 1]
+    inside[j] += sign * count
+    for at in range(count):
+        value = columns[j, np.uint64(rows[at])]
+        if value <= low or value >= high:
+            side = np.int64(rows[at] >= split)
+            support[j, side, 0] += sign * (value <= low)
+            support[j, side, 1] += sign * (value >= high)
+            inside[j] -= sign * (value < low or value > high)
 
 
 def _by_pairs(of_pair: Callable[[Sequence[Floats]], float]) -> Callable[[Workspace], float]:

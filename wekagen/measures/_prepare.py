@@ -118,15 +118,21 @@ def draw_two(random: np.random.Generator, rows: Ints, size: int) -> tuple[Ints, 
     return rows[first], rows[second]
 
 
+class Interpolation(NamedTuple):
+    """For each row, a scaled point between two random rows of its class, and those two `parents`."""
+
+    points: Floats
+    parents: Ints
+
+
 @shared
-def interpolated(work: Workspace) -> Floats:
-    """For each row, a scaled point between two random rows of its class."""
+def interpolated(work: Workspace) -> Interpolation:
     X, nominal = scaled(work), np.flatnonzero(work.data.nominal)
     random = work.random("interpolated")
-    points = np.empty_like(X)
+    points, parents = np.empty_like(X), np.empty((2, work.rows), np.int64)
     for rows in work.members:
-        first, second = draw_two(random, rows, len(rows))
+        first, second = parents[:, rows] = draw_two(random, rows, len(rows))
         mixed = X[first] + random.random((len(rows), 1)) * (X[second] - X[first])
         mixed[:, nominal] = X[random.choice(rows, (len(rows), len(nominal))), nominal]
         points[rows] = mixed
-    return points
+    return Interpolation(points, parents)

@@ -8,9 +8,18 @@ from typing import NamedTuple
 import numpy as np
 
 from wekagen.dataset import Floats, Ints
-from wekagen.measures._distance import FAR, INDEX, LENGTH, as_columns, distances_to
+from wekagen.measures._distance import (
+    FAR,
+    INDEX,
+    LENGTH,
+    all_distances,
+    as_columns,
+    distances_to,
+    keeps_distances,
+)
 from wekagen.measures._kernel import kernel
-from wekagen.measures._prepare import Mask
+from wekagen.measures._prepare import Mask, scaled
+from wekagen.measures._workspace import Workspace, shared
 
 _WORK_PER_CALL = 2**30  # between chances to interrupt
 
@@ -62,18 +71,29 @@ class Neighbours(NamedTuple):
     tree: SpanningTree
 
 
-def find_neighbours(points: Floats, y: Ints, squared: bool) -> Neighbours:
-    """Grow Prim's tree from the first row, noting nearest friends and enemies on the way."""
-    n = len(y)
-    columns = as_columns(points)
+@shared
+def neighbours(work: Workspace) -> Neighbours:
+    """The neighbours by the Gower distance."""
+    return find_neighbours(
+        scaled(work), work.y, False, all_distances(work) if keeps_distances(work) else None
+    )
+
+
+def find_neighbours(points: Floats, y: Ints, squared: bool, distances: Floats | None = None) -> Neighbours:
+    """Grow Prim's tree from the first row, noting nearest friends and enemies on the way.
+
+    Given all the `distances`, it works none out.
+    """
+    n, unused = len(y), np.empty((0, 0))
+    columns, known = (as_columns(points), unused) if distances is None else (unused, distances)
     state = np.full((6, n), FAR)
     state[0], state[1], state[5] = np.arange(n), y, 0
     place, out = np.arange(n), np.empty(n)
-    step = max(1, _WORK_PER_CALL // columns.size)
+    step = max(1, _WORK_PER_CALL // points.size)
     chosen = 0
     for left in range(n - 1, -1, -step):
         chosen = _grow(
-            columns, state, place, chosen, left, max(left - step, -1), squared, out, out.view(np.int64)
+            columns, known, state, place, chosen, left, max(left - step, -1), squared, out, out.view(np.int64)
         )
     link, friend, enemy, tied = state[2:, place]
     tree = SpanningTree(state[0, ::-1], link & INDEX, (link & LENGTH).view(np.float64), tied > 0)
@@ -87,6 +107,7 @@ def find_neighbours(points: Floats, y: Ints, squared: bool) -> Neighbours:
 @kernel
 def _grow(
     columns: Floats,
+    known: Floats,
     state: Ints,
     place: Ints,
     chosen: int,
@@ -110,7 +131,11 @@ def _grow(
             columns[j, here], columns[j, left] = columns[j, left], columns[j, here]
         for j in range(len(state)):
             state[j, here], state[j, left] = state[j, left], state[j, here]
-        distances_to(columns, columns, left, np.int64(0), left, squared, out)
+        if len(known):
+            for k in range(left):
+                out[k] = known[chosen, row[k]]
+        else:
+            distances_to(columns, columns, left, np.int64(0), left, squared, out)
         own, own_friend, own_enemy, best = label[left], friend[left], enemy[left], FAR
         for k in range(left):
             key = lengths[k] | chosen

@@ -80,11 +80,15 @@ class Workspace:
         """A stream of its own for each purpose, so that a value does not depend on what else is asked."""
         return np.random.default_rng([self.seed % 2**64, zlib.crc32(purpose.encode())])
 
+    def threads_for(self, cost: float) -> int:
+        """How many threads `cost` operations repay."""
+        return 1 if cost < _WORK_WORTH_THREADS else self.threads or cores()
+
     def map(self, task: Callable[[Item], Result], items: Sequence[Item], *, cost: float) -> list[Result]:
         """`task` on each item, on threads if `cost` operations repay them. A task starts no shared step."""
-        if self.threads == 1 or len(items) < 2 or cost < _WORK_WORTH_THREADS:
+        if len(items) < 2 or self.threads_for(cost) == 1:
             return [task(item) for item in items]
-        with ThreadPoolExecutor(self.threads or cores()) as pool:
+        with ThreadPoolExecutor(self.threads_for(cost)) as pool:
             return list(pool.map(task, items))
 
 
