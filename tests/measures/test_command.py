@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+import tracemalloc
 from dataclasses import replace
 from pathlib import Path
 
@@ -104,3 +105,20 @@ def test_first_run_says_so_where_the_package_cannot_be_written(run, folder, tmp_
     first, second = run(*arguments, env=home), run(*arguments, env=home)
     assert first.stderr.count("Compiling") == 1 and "Compiling" not in second.stderr
     assert run(*arguments, env=home | {"XDG_CACHE_HOME": str(tmp_path / "blocked")}).stdout == first.stdout
+
+
+def test_a_large_sparse_file_is_refused_from_its_shape(tmp_path):
+    lines = ["@relation words", *(f"@attribute w{j} numeric" for j in range(12_000))]
+    lines += ["@attribute class {a,b}", "@data", *(f"{{{i} 1,12000 {'ab'[i % 2]}}}" for i in range(9_000))]
+    (tmp_path / "words.arff").write_text("\n".join(lines))
+    data = wekagen.read(tmp_path / "words.arff")
+    tracemalloc.start()
+    try:
+        for names in ("default", "N3"):
+            with pytest.raises(wekagen.InputError, match="108,000,000 cells"):
+                wekagen.measure(data, measures=names)
+        assert tracemalloc.get_traced_memory()[1] < 50e6
+    finally:
+        tracemalloc.stop()
+    small = data.take(np.arange(40)).select([*range(30), 12_000])
+    assert small.is_sparse and wekagen.measure(small) == wekagen.measure(small.X, small.y)

@@ -161,3 +161,19 @@ def test_per_class_shares_add_up():
         assert np.average(list(got.per_class[name].values()), weights=data.class_counts) == pytest.approx(
             value
         )
+
+
+def test_f4_peels_hundreds_of_nominal_values():
+    random = np.random.default_rng(0)
+    codes, y = random.integers(300, size=500), random.integers(2, size=500)
+    shared = np.isin(codes, np.intersect1d(codes[y == 0], codes[y == 1]))
+    assert compute(dataset(codes[:, None], y, (0,)), "F4")["F4"] == shared.mean()
+
+
+def test_wide_data_with_copies_of_rows():
+    """Its products of rows are singular, which the short cuts of F1v and the SVM must survive."""
+    data = sample(0, rows=20, attributes=40)
+    data = dataset(np.vstack([data.X, data.X[:6]]), [*data.y, *data.y[:4], *(1 - data.y[4:6])])
+    expected = plain.by_pairs(data)
+    got = compute(data, "F1v,L1,L2")
+    assert dict(got) == pytest.approx({name: expected[name] for name in got}, abs=1e-4)

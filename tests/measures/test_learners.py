@@ -113,3 +113,22 @@ def test_the_tree_shape_is_j48s_whatever_the_names():
     assert sorted(shape.leaf_depths) == sorted(line.count("|") + 1 for line in lines if ":" in line)
     assert len(shape.split_depths) == tree.measureTreeSize() - tree.measureNumLeaves() > 3
     assert set(shape.split_columns) == {int(line.lstrip("| ")[1]) for line in lines}
+
+
+def test_the_trees_do_not_learn_the_class_from_gaps():
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(400, 4)), np.arange(400) % 2
+    X[random.random(400) < 0.9 * y, 0] = np.nan
+    data = dataset(X, y)
+    assert weka_scores("trees.J48", data, 10)[0] < 0.6
+    assert max(compute(data, "landmark.tree,landmark.forest").values()) < 0.6
+
+
+def test_the_tree_is_near_j48_where_its_first_split_is_often_unknown():
+    X = np.random.default_rng(0).random((600, 2))
+    y = X[:, 1] > np.where(X[:, 0] > 0.5, 0.1, 0.9)
+    X[::3, 0] = np.nan
+    data = dataset(X, y * 1)
+    assert compute(data, "landmark.tree")["landmark.tree"] == pytest.approx(
+        weka_scores("trees.J48", data, 10)[0], abs=0.04
+    )

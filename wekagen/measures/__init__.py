@@ -8,10 +8,11 @@ A search that updates neighbours itself gets the same distances and ties from `g
 and `distances_to`, and compiles its loops with `kernel`.
 """
 
-from wekagen.measures._compute import Measurements, check_limits, compute
+from wekagen.measures._compute import Measurements, compute
 from wekagen.measures._descriptors import space_measures, study_measures
 from wekagen.measures._distance import as_columns, distance, distances_to, snap
 from wekagen.measures._kernel import kernel
+from wekagen.measures._limits import check_limits
 from wekagen.measures._measure import Limits, Measure, Undefined
 from wekagen.measures._prepare import gower_matrix
 from wekagen.measures._registry import GROUPS, Names, register_measure, resolve

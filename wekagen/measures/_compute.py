@@ -1,4 +1,4 @@
-"""Working measures out, within their size limits."""
+"""Working measures out."""
 
 import functools
 import html
@@ -15,24 +15,10 @@ from threadpoolctl import ThreadpoolController
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
 from wekagen.measures._canonical import canonical
+from wekagen.measures._limits import check_limits
 from wekagen.measures._measure import Measure, Undefined
 from wekagen.measures._registry import Names, resolve
 from wekagen.measures._workspace import Workspace
-
-_FEW_VALUES = 100
-_MOST_SPARSE_CELLS = 100_000_000
-_SIZES = {
-    "rows": "rows",
-    "classes": "classes",
-    "cells": "cells (with a column for each nominal value)",
-    "side": "rows or columns, whichever are fewer",
-}
-_SMALLER = {
-    "rows": "measure a sample of the rows that you draw yourself",
-    "classes": "merge classes",
-    "cells": "drop rows or attributes with many values",
-    "side": "drop rows or attributes",
-}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -80,44 +66,6 @@ class Measurements(Mapping[str, float | None]):
 
     def _text(self, name: str) -> str:
         return f"undefined ({self.undefined[name]})" if self[name] is None else f"{self[name]:.4g}"
-
-
-def _coded_columns(data: Dataset) -> int:
-    """The columns, with one for each nominal value. Only the cells of long lists of values are read."""
-    columns = 0
-    for j, attribute in enumerate(data.attributes):
-        if j != data.class_index:
-            declared = max(len(attribute.labels), 1)
-            columns += declared if declared <= _FEW_VALUES else len(np.unique(data.columns([j])))
-    return columns
-
-
-def check_limits(measures: Names | None, data: Dataset) -> None:
-    """Raise `InputError` at once if `data` is past a size limit of any of `measures`."""
-    chosen, columns = resolve(measures), _coded_columns(data)
-    sizes = {
-        "rows": len(data),
-        "classes": np.count_nonzero(data.class_counts),
-        "cells": len(data) * columns,
-        "side": min(len(data), columns),
-    }
-    if data.is_sparse and (cells := len(data) * len(data.features)) > _MOST_SPARSE_CELLS:
-        raise InputError(
-            f"The measures need sparse data in full, and its {cells:,} cells are over the limit of "
-            f"{_MOST_SPARSE_CELLS:,}. Use fewer rows or attributes."
-        )
-    refused = [m for m in chosen if any(size > getattr(m.limits, kind) for kind, size in sizes.items())]
-    if not refused:
-        return
-    kind = next(kind for kind, size in sizes.items() if size > getattr(refused[0].limits, kind))
-    over = [measure for measure in refused if sizes[kind] > getattr(measure.limits, kind)]
-    limits = ", ".join(f"{measure.name} ({getattr(measure.limits, kind):,})" for measure in over)
-    allowed = ",".join(measure.name for measure in chosen if measure not in refused)
-    instead = f"Ask for the others with --measures {allowed}" if allowed else "Choose other measures"
-    raise InputError(
-        f"The data has {sizes[kind]:,} {_SIZES[kind]}, over the limit of {limits}. "
-        f"{instead}, or {_SMALLER[kind]}."
-    )
 
 
 def compute(

@@ -5,7 +5,7 @@ Nominal values count as their canonical codes, missing cells are skipped, and in
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -129,17 +129,25 @@ def _signal(work: Workspace) -> float:
     return gain
 
 
+class _TreeCounts(NamedTuple):
+    """The splits on each attribute, the depth of each leaf, and the splits on each level."""
+
+    splits: Ints
+    branch: Ints
+    level: Ints
+
+
 @shared
-def _tree(work: Workspace) -> dict[str, Ints]:
+def _tree(work: Workspace) -> _TreeCounts:
     try:
         shape = bridge.j48_shape(work.data)
     except InputError as error:
         raise Undefined(str(error).rstrip(".")) from None
-    return {
-        "splits": np.bincount(np.array(shape.split_columns, int), minlength=len(work.data.nominal)),
-        "branch": np.array(shape.leaf_depths),
-        "level": np.bincount(np.array(shape.split_depths, int), minlength=max(shape.leaf_depths) + 1),
-    }
+    return _TreeCounts(
+        np.bincount(np.array(shape.split_columns, int), minlength=len(work.data.nominal)),
+        np.array(shape.leaf_depths),
+        np.bincount(np.array(shape.split_depths, int), minlength=max(shape.leaf_depths) + 1),
+    )
 
 
 def _feature(
@@ -153,13 +161,17 @@ def _of_tree(number: int, part: str, meaning: str) -> tuple[Measure, Measure]:
     details = {"limits": _TREE, "needs": ("java",), "score_of": ("tree",)}
     return (
         _feature(
-            f"DT{number}", f"{part}_mean", f"mean {meaning}", lambda work: _tree(work)[part].mean(), **details
+            f"DT{number}",
+            f"{part}_mean",
+            f"mean {meaning}",
+            lambda work: getattr(_tree(work), part).mean(),
+            **details,
         ),
         _feature(
             f"DT{number + 1}",
             f"{part}_variance",
             f"variance of the {meaning}",
-            lambda work: _tree(work)[part].var(),
+            lambda work: getattr(_tree(work), part).var(),
             **details,
         ),
     )

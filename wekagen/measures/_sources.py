@@ -11,7 +11,8 @@ from wekagen.dataset import Dataset
 from wekagen.errors import check_count
 from wekagen.files import PathLike
 from wekagen.io import Reading, find_files, load_each, several
-from wekagen.measures._compute import Measurements, check_limits, compute
+from wekagen.measures._compute import Measurements, compute
+from wekagen.measures._limits import check_limits
 from wekagen.measures._measure import Measure
 from wekagen.measures._workspace import cores
 from wekagen.progress import progress_bar
@@ -35,8 +36,8 @@ class MeasureRequest:
         if self.jobs is not None:
             check_count("jobs", self.jobs, 1)
 
-    def on_data(self, data: Dataset) -> Measurements:
-        _note_weights(data, data.name)
+    def on_data(self, data: Dataset, source: Path | None = None) -> Measurements:
+        _note_weights(data, source or data.name)
         return self._compute(data, self.jobs)
 
     def on_files(
@@ -45,7 +46,10 @@ class MeasureRequest:
         """Files are read in turn. Small ones are measured side by side, each on one thread."""
         named = several(paths)
         total = len(find_files(named))
-        workers = self.jobs or (cores() if total > 1 else 1)
+        files = load_each(named, reading, check=partial(check_limits, self.measures))
+        if total == 1:
+            return {path: self.on_data(data, path) for path, data in files}
+        workers = self.jobs or cores()
         results: dict[Path, Measurements] = {}
         running: dict[Path, Future[Measurements]] = {}
 
@@ -57,9 +61,9 @@ class MeasureRequest:
 
         with (
             ThreadPoolExecutor(workers) as pool,
-            progress_bar("Measuring", total, show=progress and total > 1) as bar,
+            progress_bar("Measuring", total, show=progress) as bar,
         ):
-            for path, data in load_each(named, reading, check=partial(check_limits, self.measures)):
+            for path, data in files:
                 _note_weights(data, path)
                 if workers == 1 or len(data) >= _ROWS_TO_RUN_ALONE:
                     collect(leave=0)

@@ -3,6 +3,9 @@
 With `prune`, a tree follows C4.5 (Quinlan 1993): gain ratio, two rows a leaf, a charge for numeric
 thresholds, and pessimistic pruning without subtree raising. Otherwise it splits by information gain until its
 leaves are pure, as in a random forest. A nominal attribute gets one branch for each value.
+
+As in C4.5, a gap tells nothing of the class. A training row takes a random known value of the column, where a
+typical value would mark the row. A row to classify goes down every branch, in proportion to its rows.
 """
 
 import math
@@ -12,7 +15,7 @@ import numpy as np
 
 from wekagen.dataset import Floats, Ints
 from wekagen.measures._kernel import advance, below, kernel, lowest_bit
-from wekagen.measures._prepare import Mask, scaled
+from wekagen.measures._prepare import Mask, scale
 from wekagen.measures._workspace import Workspace, shared
 
 _BINS = 256
@@ -31,9 +34,13 @@ _PRESENT, _LEFT = range(2)
 
 
 class Binned(NamedTuple):
-    """Bins of shape (columns, rows), which columns are nominal, the classes, and n·log2(n) for each n."""
+    """Bins of shape (columns, rows), which columns are nominal, the classes, and n·log2(n) for each n.
+
+    `missing` marks the cells whose bin was drawn at random.
+    """
 
     bins: Any
+    missing: Mask
     nominal: Mask
     y: Ints
     entropy: Floats
@@ -41,7 +48,11 @@ class Binned(NamedTuple):
 
 @shared
 def binned(work: Workspace) -> Binned:
-    columns, n = np.ascontiguousarray(scaled(work).T), work.rows
+    columns, n = np.ascontiguousarray(scale(work.data.X, work.data.nominal).T), work.rows
+    missing, random = np.isnan(columns), work.random("gaps")
+    for j in np.flatnonzero(missing.any(axis=1)):
+        known = columns[j, ~missing[j]]
+        columns[j, missing[j]] = random.choice(known, missing[j].sum()) if len(known) else 0.0
     order = columns.argsort(axis=1)
     ordered = np.take_along_axis(columns, order, axis=1)
     steps = np.diff(ordered, axis=1, prepend=ordered[:, :1]) > 0
@@ -55,7 +66,7 @@ def binned(work: Workspace) -> Binned:
         codes = columns[j].astype(np.int64)
         bins[j] = np.minimum((-np.bincount(codes)).argsort(kind="stable").argsort()[codes], _BINS - 1)
     counts = np.arange(n + 1.0)
-    return Binned(bins, work.data.nominal, work.y, counts * np.log2(np.maximum(counts, 1)))
+    return Binned(bins, missing, work.data.nominal, work.y, counts * np.log2(np.maximum(counts, 1)))
 
 
 class Grower:
@@ -76,7 +87,7 @@ class Grower:
         self._table, self._prune, self._depth, self._tries = table, prune, depth, tries
         self._nodes = np.empty((2 * n, _FIELDS), np.int64)
         self._counts = np.empty((2 * n, classes), np.int32)
-        self._errors = np.empty(2 * n)
+        self._errors, self._shares, self._waiting = np.empty(2 * n), np.empty(2 * n), np.empty(n, np.int64)
         self._scratch = (
             np.zeros((_BINS, classes), np.int32),
             np.zeros(_BINS // 64, np.uint64),
@@ -91,7 +102,10 @@ class Grower:
         table, nodes, counts = self._table, self._nodes, self._counts
         rows, order = np.flatnonzero(weights), np.arange(len(table.bins))
         size = _grow(
-            *table,
+            table.bins,
+            table.nominal,
+            table.y,
+            table.entropy,
             weights,
             rows,
             order,
@@ -105,7 +119,17 @@ class Grower:
         )
         if self._prune:
             _prune(nodes, counts, size, self._errors)
-        _vote(table.bins, table.nominal, weights, nodes, counts, votes)
+        _vote(
+            table.bins,
+            table.missing,
+            table.nominal,
+            weights,
+            nodes,
+            counts,
+            self._shares,
+            self._waiting,
+            votes,
+        )
 
 
 @kernel
@@ -316,24 +340,42 @@ def _prune(nodes: Ints, counts: Any, size: int, errors: Floats) -> None:
 
 
 @kernel
-def _vote(bins: Any, nominal: Mask, weights: Ints, nodes: Ints, counts: Any, votes: Floats) -> None:
+def _rows_at(counts: Any, node: int) -> int:
+    total = 0
+    for k in range(counts.shape[1]):
+        total += counts[node, k]
+    return total
+
+
+@kernel
+def _vote(
+    bins: Any,
+    missing: Mask,
+    nominal: Mask,
+    weights: Ints,
+    nodes: Ints,
+    counts: Any,
+    shares: Floats,
+    waiting: Ints,
+    votes: Floats,
+) -> None:
+    """`waiting` is a stack of the nodes that a row reaches, and `shares` says how much of it does."""
     for row in range(len(weights)):
-        if weights[row]:
-            continue
-        node = 0
-        while nodes[node, _CHILDREN]:
-            j, child = nodes[node, _COLUMN], nodes[node, _CHILD]
-            if nominal[j]:
-                end = child + nodes[node, _CHILDREN]
-                while child < end and nodes[child, _BRANCH] != bins[j, row]:
-                    child += 1
-                if child == end:  # a value that no training row here had
-                    break
-            else:
-                child += bins[j, row] > nodes[node, _CUT]
-            node = child
-        total = 0
-        for k in range(counts.shape[1]):
-            total += counts[node, k]
-        for k in range(counts.shape[1]):
-            votes[row, k] += counts[node, k] / total
+        waiting[0], shares[0], size = 0, 1.0, np.int64(weights[row] == 0)
+        while size:
+            size -= 1
+            node, reached = waiting[size], size
+            for position in range(nodes[node, _CHILDREN]):
+                j, child = nodes[node, _COLUMN], nodes[node, _CHILD] + position
+                if missing[j, row]:
+                    shares[child] = shares[node] * _rows_at(counts, child) / _rows_at(counts, node)
+                elif nodes[child, _BRANCH] == _branch(bins[j, row], nominal[j], nodes[node, _CUT]):
+                    shares[child] = shares[node]
+                else:
+                    continue
+                waiting[size] = child
+                size += 1
+            if size == reached:  # a leaf, or a value that no training row here had
+                part = shares[node] / _rows_at(counts, node)
+                for k in range(counts.shape[1]):
+                    votes[row, k] += part * counts[node, k]
