@@ -99,28 +99,33 @@ def _mean_products(edges: _Edges, factors: Floats, pile: Ints, piles: int) -> Fl
     products = np.ones((count, piles))
     starts = np.append(0, np.bincount(edges.ends, minlength=piles).cumsum())
     by_pile = edges.ends.argsort()
-    rank, link, through = np.empty((3, piles), np.int64)
-    heap = np.empty(len(edges.lengths) + 2, np.int64)
+    others, lengths = edges.ends[by_pile ^ 1], edges.lengths[by_pile >> 1]
+    here, there = factors[by_pile], factors[by_pile ^ 1]
+    scratch = *np.empty((4, piles), np.int64), np.empty(len(edges.lengths) + 2, np.int64)
     for arrivals, product in zip(pile[shuffles(len(pile), count)], products, strict=True):
-        _multiply_along_tree(*edges, starts, by_pile, factors, arrivals, product, rank, link, through, heap)
+        _multiply_along_tree(starts, others, lengths, here, there, arrivals, product, *scratch)
     return products.mean(axis=0)
 
 
 @kernel
 def _multiply_along_tree(
-    ends: Ints,
-    lengths: Ints,
     starts: Ints,
-    by_pile: Ints,
-    factors: Floats,
+    others: Ints,
+    lengths: Ints,
+    here: Floats,
+    there: Floats,
     arrivals: Ints,
     product: Floats,
     rank: Ints,
     link: Ints,
+    parent: Ints,
     through: Ints,
     heap: Ints,
 ) -> None:
-    """Prim's method, where `arrivals` holds the pile of each row in turn. A pile in the tree has link -1."""
+    """Prim's method, where `arrivals` holds the pile of each row in turn. A pile in the tree has link -1.
+
+    Pile p has the edges from ``starts[p]`` on, to `others`, with a factor for the end `here` and one `there`.
+    """
     for position in range(len(arrivals) - 1, -1, -1):
         rank[arrivals[position]], link[arrivals[position]] = position, FAR
     heap[0], size = 0, 1
@@ -130,14 +135,13 @@ def _multiply_along_tree(
         if link[new] < 0:
             continue
         if rank[new]:
-            product[new] *= factors[through[new] ^ 1]
-            product[ends[through[new]]] *= factors[through[new]]
+            product[new] *= there[through[new]]
+            product[parent[new]] *= here[through[new]]
         link[new] = -1
-        for slot in range(starts[new], starts[new + 1]):
-            end = by_pile[slot]
-            other, length = ends[end ^ 1], lengths[end >> 1]
+        for edge in range(starts[new], starts[new + 1]):
+            other, length = others[edge], lengths[edge]
             if length < link[other]:
-                link[other], through[other] = length, end
+                link[other], parent[other], through[other] = length, new, edge
                 size = _push(heap, size, length | rank[other])
 
 

@@ -96,8 +96,8 @@ class _Labels:
 
     def _refine(self, ranks: Ints, traits: list[Ints]) -> Ints:
         holders = _rank_rows(np.column_stack([*traits, ranks[self.of_cells]]))
-        marks = (holders + 1).astype(np.uint64) * _GOLDEN
-        marks = (marks ^ marks >> 32) * _GOLDEN >> 36  # scrambled, so that other rows give another sum
+        spread = (holders + 1).astype(np.uint64) * _GOLDEN
+        marks = (spread ^ spread >> 32) * _GOLDEN >> 36  # scrambled, so that other rows give another sum
         sums = [
             np.bincount(self.of_cells.ravel(), of_rows.repeat(len(self.counts)), len(ranks)).astype(np.int64)
             for of_rows in (holders, marks)

@@ -122,7 +122,7 @@ def _peel(
     The overlap stands while each class has rows that reach both ends, which `support` counts. So a column is
     read again only when one of those counts falls to 0, and otherwise only the removed rows are.
     """
-    left, of_first, gone = len(rows), split, np.int64(0)
+    left, of_first, gone = len(rows), split, 0
     for _ in range(len(columns)):
         if of_first == 0 or of_first == left:
             return left, True
@@ -130,7 +130,7 @@ def _peel(
         for j in range(len(columns)):
             if inside[j] < 0:
                 continue
-            _tally(columns, j, split, removed, gone, np.int64(-1), ends, support, inside)
+            _tally(columns, j, split, removed, np.int64(gone), np.int64(-1), ends, support, inside)
             if not (support[j, 0, 0] and support[j, 0, 1] and support[j, 1, 0] and support[j, 1, 1]):
                 _find_overlap(columns, j, rows, of_first, left, ends)
                 inside[j] = support[j, 0, 0] = support[j, 0, 1] = support[j, 1, 0] = support[j, 1, 1] = 0
