@@ -115,7 +115,7 @@ def test_a_large_sparse_file_is_refused_from_its_shape(tmp_path):
     tracemalloc.start()
     try:
         for names in ("default", "N3"):
-            with pytest.raises(wekagen.InputError, match="108,000,000 cells"):
+            with pytest.raises(wekagen.InputError, match="over the limit of 100,000,000"):
                 wekagen.measure(data, measures=names)
         assert tracemalloc.get_traced_memory()[1] < 50e6
     finally:

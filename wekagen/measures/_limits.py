@@ -8,7 +8,7 @@ import numpy as np
 
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError
-from wekagen.measures._measure import CODED, Measure
+from wekagen.measures._measure import Measure
 from wekagen.measures._registry import Names, resolve
 
 _FEW_VALUES = 100
@@ -28,12 +28,9 @@ class _Size(NamedTuple):
 
 def check_limits(measures: Names | None, data: Dataset) -> None:
     """Raise `InputError` at once if `data` is past a size limit of any of `measures`."""
-    chosen, sizes = resolve(measures), _sizes(data)
-    if data.is_sparse and (cells := len(data) * len(data.features)) > CODED.cells:
-        raise InputError(
-            f"The measures need sparse data in full, and its {cells:,} cells are over the limit of "
-            f"{CODED.cells:,}. Use fewer rows or attributes."
-        )
+    chosen = resolve(measures)
+    data.check_dense()
+    sizes = _sizes(data)
     refused = [measure for measure in chosen if any(size.exceeds(measure) for size in sizes)]
     if not refused:
         return
