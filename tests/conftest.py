@@ -9,6 +9,8 @@ from hypothesis import settings
 
 _WEKA_HOME = tempfile.TemporaryDirectory(prefix="weka-home-")
 os.environ["WEKA_HOME"] = _WEKA_HOME.name
+_CACHE = tempfile.TemporaryDirectory(prefix="wekagen-cache-")
+os.environ["WEKAGEN_CACHE"] = _CACHE.name
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")

@@ -5,8 +5,9 @@ from .api._filter import apply_filter as apply_filter
 from .api._generate import generate as generate
 from .api._measure import measure as measure
 from .api._measure import measure_files as measure_files
+from .api._open import open_study as open_study
+from .api._stress import stress as stress
 from .api._study import Study as Study
-from .api._study import open_study as open_study
 from .api._study import recommend as recommend
 from .api._weka import explore as explore
 from .api._weka import install_package as install_package

@@ -4,7 +4,7 @@ from scipy import stats
 
 from wekagen import bridge
 from wekagen.domains import corrected_t_test, rank_classifiers
-from wekagen.domains._statistics import holm, wilson
+from wekagen.domains._statistics import holm, wilcoxon, wilson
 
 
 def test_the_corrected_t_test_agrees_with_wekas():
@@ -32,6 +32,13 @@ def test_wilson_and_holm():
         tuple(stats.binomtest(7, 20).proportion_ci(method="wilson")), abs=1e-6
     )
     np.testing.assert_allclose(holm(np.array([0.04, 0.01, 0.03, 0.5])), [0.09, 0.04, 0.09, 0.5])
+
+
+def test_wilcoxon_splits_the_ranks_of_ties():
+    assert wilcoxon(np.r_[np.full(5, 0.03), np.zeros(300)]) > 0.3
+    assert wilcoxon(np.r_[np.full(4, 0.03), np.zeros(6)]) == pytest.approx(2 / 2**4)
+    few = np.random.default_rng(0).normal(0.5, 1, 9)
+    assert wilcoxon(few) == pytest.approx(stats.wilcoxon(few).pvalue)
 
 
 def test_ranks_and_cliques():

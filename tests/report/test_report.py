@@ -22,7 +22,7 @@ def study(tmp_path_factory):
         data = make(random_recipe(np.random.default_rng(i), rows=100, attributes=4))
         name = f"real/r{i}.arff" if i < 4 else f"data/=<b>#{i} é.arff"
         wekagen.write(replace(data, provenance={"family": MARKUP if i % 2 else "plain"}), folder / name)
-    panel = {"against": ["IBk", "NaiveBayes"], "filters": "CleanBoundaryMinority"}
+    panel = {"against": ["IBk", "NaiveBayes"], "filters": "CleanBoundaryMinority", "treatments": "missing"}
     return wekagen.competence(
         "J48", **panel, data=folder / "data", real=folder / "real", output=folder / "study"
     )
@@ -60,7 +60,7 @@ def test_users_text_stays_text(study):
 
 
 def test_the_reports_command_repeats_the_study(study, run):
-    command = shlex.split(study.analysis.tables.plan["command"])
+    command = shlex.split(study.analysis.survey.plan.command)
     again = json.loads(run(*command[1:], "--format", "json", "-o", study.folder).stdout)
     assert again == study.results
 

@@ -6,15 +6,19 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-
-from tests.domains.made_up import tables
-from tests.report.browser import POINTS, SCREENS, check_report, choose, open_report
-from tests.report.pdflatex import check_tables
-from wekagen.domains import Analysis
-from wekagen.report import write_study
-from wekagen.report._sheets import predictions
 from wekagen.report._study import matlab_names
 
+from tests.domains.made_up import experiments, results, survey
+from tests.report.browser import POINTS, SCREENS, check_report, choose, open_report
+from tests.report.pdflatex import check_tables
+from wekagen import Study
+from wekagen.domains import Analysis
+from wekagen.generators.treatments import choose_treatments
+from wekagen.report.competence._files import matlab_names
+from wekagen.report.competence._prediction import predictions_sheet
+from wekagen.study import Stored
+
+CLASSIFIERS = ("trees.J48", "lazy.IBk -K 3", "trees.RandomForest")
 COUNT, REAL = 170, 20
 
 
@@ -26,32 +30,33 @@ def scores(measures, rng):
 
 
 @pytest.fixture(scope="module")
-def analysis():
-    made = tables(COUNT, scores, real=REAL, classifiers=("trees.J48", "lazy.IBk -K 3", "trees.RandomForest"))
-    for i, dataset in enumerate(made.datasets):
-        name = f"glass-{i}" if dataset["role"] == "real" else f"#{i} é"
-        dataset |= {"name": name, "file": f"datasets/{name}.txt", "flags": "", "class": "c", "undefined": {}}
-        dataset["family"] = dataset["family"].replace("f0", "決定木 & Дерево")
-    plan = {
-        "folds": 10,
-        "seed": 1,
-        "timeout": 0,
-        "versions": {"Weka": "3.9"},
-        "command": "wekagen competence",
+def study(tmp_path_factory):
+    made = results(COUNT, scores, real=REAL, classifiers=CLASSIFIERS)
+    entries = []
+    for i, entry in enumerate(made.main.entries):
+        name = f"glass-{i}" if entry.role == "real" else f"#{i} é"
+        family = entry.family.replace("f0", "決定木 & Дерево")
+        entries.append(replace(entry, name=name, file=f"datasets/{name}.txt", family=family))
+    rng = np.random.default_rng(0)
+    effects = {
+        one.name: rng.uniform(-0.15, 0, 3) + rng.normal(0, 0.03, (60, 3)) for one in choose_treatments()
     }
-    by_fold = made.by_fold + np.random.default_rng(0).normal(0, 0.03, (COUNT, 3, 10))
-    records = [[{"status": "ok"}] * 3] * COUNT
-    return Analysis(replace(made, plan=made.plan | plan, by_fold=by_fold, records=records))
+    treated = experiments(effects, real=REAL, classifiers=CLASSIFIERS).main
+    batches = {"main": replace(made.main, entries=tuple(entries)), "experiments": treated}
+    return Study(Stored(replace(made, batches=batches), tmp_path_factory.mktemp("sections")))
 
 
 @pytest.fixture(scope="module")
-def report(analysis, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("sections")
-    write_study(folder, analysis)
-    (folder / "datasets").mkdir()
-    for dataset in analysis.tables.datasets:
-        (folder / dataset["file"]).write_text("@relation made-up")
-    return folder / "report.html"
+def analysis(study):
+    return study.analysis
+
+
+@pytest.fixture(scope="module")
+def report(study):
+    (study.folder / "datasets").mkdir()
+    for entry in study.analysis.survey.entries:
+        (study.folder / entry.file).write_text("@relation made-up")
+    return study.write_report()
 
 
 def boxes(page, selector):
@@ -65,12 +70,23 @@ def test_in_a_browser(report, screen):
     check_report(report, screen)
 
 
+def test_the_first_screen_is_what_the_terminal_prints(study, report):
+    with open_report(report) as page:
+        claims = page.locator(".lead .claims li")
+        assert claims.count() >= 4
+        for claim in claims.all():
+            assert all(line.strip() in str(study) for line in claim.inner_text().splitlines())
+        lead = page.locator(".lead").inner_text()
+        assert not any(re.search(rf"\b{name}\b", lead) for name in ("N1", "N3", "F1", "locality"))
+        assert f"glass-{COUNT - 1}" in page.locator("#table-real-data-sets").inner_text()
+
+
 def test_the_map(analysis, report):
     with open_report(report) as page:
         # The good rule's box holds just the points that meet it, on a logarithmic axis too.
-        [rule] = [rule for rule in analysis.finding("absolute").main if rule.verdict == "good"]
+        [rule] = [rule for rule in analysis.domain("absolute").main if rule.verdict == "good"]
         assert {part.measure for part in rule.conditions} == {"N1", "rows"}
-        column = analysis.tables.column
+        column = analysis.survey.column
         meets = np.all(
             [(c.low <= column(c.measure)) & (column(c.measure) <= c.high) for c in rule.conditions], 0
         )
@@ -84,7 +100,7 @@ def test_the_map(analysis, report):
 
         # Every real data set is named, and no name covers another.
         names = page.locator(".real_names_marks text").all_text_contents()
-        assert sorted(names) == sorted(analysis.real.field("name"))
+        assert sorted(names) == sorted(entry.name for entry in analysis.real.entries)
         spans = boxes(page, ".real_names_marks text")
         overlap = np.minimum(spans[:, None, 2:], spans[:, 2:]) - np.maximum(spans[:, None, :2], spans[:, :2])
         assert (overlap > 2).all(axis=2).sum() == REAL
@@ -121,6 +137,6 @@ def test_four_data_sets_give_no_certainty():
     def far_apart(measures, _):
         return 0.9 - 0.1 * measures["N1"], 0.6 - 0.1 * measures["N1"]
 
-    sheet = predictions(Analysis(tables(60, far_apart, real=4)))
+    sheet = predictions_sheet(Analysis(survey(60, far_apart, real=4)))
     model = dict(zip(sheet.columns, sheet.cells[0], strict=True))
-    assert (model["Win, tie or loss right"], model["Regret"]) == ("100% (51% to 100%)", "0.000")
+    assert (model["Right about who leads"], model["Regret"]) == ("100% (51% to 100%)", "0.000")

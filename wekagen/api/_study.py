@@ -1,6 +1,5 @@
 """`Study`: a finished map, and `recommend`, which places new data on it."""
 
-import html
 import os
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -12,71 +11,51 @@ from typing import Any
 
 import numpy as np
 
+import wekagen.report.competence as competence
+from wekagen.api._kept import Explained
 from wekagen.api._table import Table
-from wekagen.bridge import short_name
-from wekagen.domains import MIN_DATASETS, Analysis, Finding, footprint
-from wekagen.errors import InputError, unknown
+from wekagen.domains import MIN_DATASETS, footprint
+from wekagen.errors import InputError
 from wekagen.files import PathLike
-from wekagen.io import Reading, each_dataset, several
+from wekagen.io import Reading, each_dataset
 from wekagen.measures import check_limits, compute, resolve, study_measures
-from wekagen.report import Figure, map_chart, rules_record, words
-from wekagen.study import Tables, read_tables
+from wekagen.report import Figure, Report
+from wekagen.report.page import Lead
+from wekagen.study import Stored
 
 
-class Study:
-    """A finished study, as `competence` and `open_study` return it. Printing it gives the answer in words.
+class Study(Explained):
+    """A finished `competence` study, as that call and `open_study` return it."""
 
-    Attributes
-    ----------
-    folder, report : Path
-    """
-
-    def __init__(self, folder: Path, tables: Tables) -> None:
-        self.folder = folder
-        self.report = folder / "report.html"
-        self.analysis = Analysis(tables)
-
-    @property
-    def results(self) -> Table:
-        """One row for each data set and classifier, as in results.csv."""
-        return Table(self.analysis.tables.result_rows())
+    def __init__(self, stored: Stored) -> None:
+        super().__init__(stored)
+        self._material = competence.Material(stored)
+        self.analysis, self.explanation = self._material.analysis, self._material.explanation
 
     @property
     def measures(self) -> Table:
         """One row for each data set, as in measures.csv."""
-        return Table(self.analysis.tables.measure_rows())
+        return Table(self._stored.measure_rows())
 
     @property
     def rules(self) -> list[dict[str, Any]]:
         """Each question with its rules, as in rules.json."""
-        return rules_record(self.analysis)
+        return competence.rules_record(self.analysis)
 
     def figure(self, x: str | None = None, y: str | None = None, *, against: str | None = None) -> Figure:
         """The map on two measures, or on "PC1" and "PC2"; by default on the two that matter most.
 
         `against` is a rival, a filter, "absolute", or "relative" (the best rival, and the default).
         """
-        finding = self._finding(against)
-        axes = self.analysis.axis(x or finding.axes[0]), self.analysis.axis(y or finding.axes[1])
-        return Figure(map_chart(self.analysis, finding, *axes))
+        domain = competence.choose_domain(self.analysis, against)
+        usual = competence.default_plane(self.analysis, domain)
+        axes = self.analysis.axis(x or usual.x.name), self.analysis.axis(y or usual.y.name)
+        return Figure(competence.map_chart(self.analysis, domain, *axes))
 
     def footprint(self, x: str, y: str, *, against: str | None = None) -> Table:
         """The cells of that map: each one's bounds, count, share of good data sets, verdict and winner."""
-        analysis = self.analysis
-        return Table(
-            footprint(analysis.tables, self._finding(against).question, analysis.axis(x), analysis.axis(y))
-        )
-
-    def _finding(self, against: str | None) -> Finding:
-        if not self.analysis.findings:
-            raise InputError(words.overview(self.analysis))
-        own = f"{self.analysis.tables.labels[0]} + "
-        known = {words.key(finding).removeprefix(own): finding for finding in self.analysis.findings}
-        name = " ".join(several(against)) or ("relative" if "relative" in known else "absolute")
-        for key, finding in known.items():
-            if short_name(key).lower() == short_name(name).removeprefix(own).lower():
-                return finding
-        raise unknown("rival", name, known)
+        analysis, question = self.analysis, competence.choose_domain(self.analysis, against).question
+        return Table(footprint(analysis.survey, question, analysis.axis(x), analysis.axis(y)))
 
     def recommend(
         self,
@@ -95,21 +74,15 @@ class Study:
             raise InputError("Study.recommend takes one data set. For several, use wekagen.recommend.")
         return advice[0]
 
-    def __str__(self) -> str:
-        return words.summary(self.analysis)
+    def _lead(self, *, drawn: bool) -> Lead:
+        return competence.competence_lead(self._material, drawn=drawn)
+
+    def _report(self) -> Report:
+        return competence.competence_report(self._material)
 
     def __repr__(self) -> str:
         mapped = self.analysis.mapped
-        return f"Study({mapped.labels[0]} on {len(mapped):,} data sets, in {self.folder})"
-
-    def _repr_html_(self) -> str:
-        lines = "".join(f"<p>{html.escape(line)}</p>" for line in str(self).splitlines() if line)
-        return lines + (self.figure()._repr_svg_() if self.analysis.findings else "")
-
-
-def open_study(folder: PathLike) -> Study:
-    """A study that `competence` has finished, from its folder's store. Nothing is run again."""
-    return Study(Path(folder), read_tables(Path(folder)))
+        return f"Study({mapped.subject} on {len(mapped):,} data sets, in {self.folder})"
 
 
 def recommend(
@@ -139,24 +112,24 @@ def recommend(
     """
     if not isinstance(study, Study | str | os.PathLike):
         raise InputError("recommend takes the data first, and then a Study or its folder.")
-    analysis = (study if isinstance(study, Study) else open_study(study)).analysis
-    plan = analysis.tables.plan
+    analysis = (study if isinstance(study, Study) else Study(Stored.open(Path(study), "competence"))).analysis
+    plan, names = analysis.survey.plan, analysis.survey.measures
     if (~np.isnan(analysis.mapped.scores)).sum(axis=0).max() < MIN_DATASETS:
         raise InputError(f"Predicting needs a study with scores on at least {MIN_DATASETS} data sets.")
-    known = {measure.name: measure for measure in study_measures(plan["metric"])}
-    for name in plan["measures"].keys() - known.keys():
+    known = {measure.name: measure for measure in study_measures(plan.metric)}
+    for name in set(names) - known.keys():
         with suppress(InputError):  # the user's own, and not registered now: its rules do not apply
             [known[name]] = resolve(name)
-    measures = [known[name] for name in plan["measures"] if name in known]
+    measures = [known[name] for name in names if name in known]
     advice = Table()
     check = partial(check_limits, measures)
     with ThreadPoolExecutor(1) as background:  # learn while Java starts and reads
-        background.submit(lambda: (analysis.predictor, [finding.main for finding in analysis.findings]))
+        background.submit(lambda: (analysis.predictor, [domain.main for domain in analysis.domains]))
         loaded = each_dataset(data, Reading(class_name, encoding, columns), check=check)
         first = list(islice(loaded, 1))
     for source, dataset in chain(first, loaded):
-        found = dict(compute(dataset, measures, seed=plan["seed"]))
-        said = analysis.advise(np.array([found.get(name) for name in plan["measures"]], np.float64))
-        said["rules"] = list(dict.fromkeys(words.rule_sentence(*pair) for pair in said["rules"]))
-        advice.append({"file": source.label, "class": source.class_name, "metric": plan["metric"]} | said)
+        found = dict(compute(dataset, measures, seed=analysis.survey.protocol.seed))
+        said = analysis.advise(np.array([found.get(name) for name in names], np.float64))
+        said["rules"] = list(dict.fromkeys(competence.rule_sentence(*pair) for pair in said["rules"]))
+        advice.append({"file": source.label, "class": source.class_name, "metric": plan.metric} | said)
     return advice

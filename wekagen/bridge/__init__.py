@@ -1,4 +1,4 @@
-"""The only package that touches Java: the JVM, Instances, ARFF text and cross-validation.
+"""The only package that touches Java: the JVM, Instances, ARFF text, folds and training.
 
 The JVM starts on first use, silently and offline, and never stops. Importing this package starts nothing.
 """
@@ -28,10 +28,11 @@ from wekagen.bridge._runtime import java_home as java_home
 from wekagen.bridge._runtime import jvm_flags as jvm_flags
 from wekagen.bridge._runtime import weka_jars as weka_jars
 from wekagen.bridge._schemes import Scheme as Scheme
+from wekagen.bridge._schemes import added_code as added_code
 from wekagen.bridge._schemes import resolve_scheme as resolve_scheme
-from wekagen.bridge._schemes import short_name as short_name
 from wekagen.bridge._schemes import weka_version as weka_version
+from wekagen.bridge._training import Fold as Fold
+from wekagen.bridge._training import classify as classify
+from wekagen.bridge._training import each_fold as each_fold
+from wekagen.bridge._training import filter_fold as filter_fold
 from wekagen.bridge._trees import j48_shape as j48_shape
-from wekagen.bridge._validate import Predictions as Predictions
-from wekagen.bridge._validate import cross_validate as cross_validate
-from wekagen.bridge._validate import fold_rows as fold_rows

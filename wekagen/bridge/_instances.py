@@ -1,6 +1,7 @@
 """Between `Dataset` and Weka's Instances. Values cross as flat arrays."""
 
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ def to_instances(data: Dataset) -> Any:
         return jpype.JArray(kind)(np.ascontiguousarray(values, dtype).ravel())
 
     tables, cells = java("wekagen.Tables"), data.cells
-    attributes = [_to_attribute(attribute) for attribute in data.attributes]
+    attributes = _to_attributes(data.attributes)
     weights = array(jpype.JDouble, data.weights, np.float64)
     if isinstance(cells, SparseRows):
         instances = java("wekagen.SparseRows")(
@@ -30,6 +31,11 @@ def to_instances(data: Dataset) -> Any:
         instances = tables.build(data.name, attributes, array(jpype.JDouble, cells, np.float64), weights)
     instances.setClassIndex(data.class_index)
     return instances
+
+
+@lru_cache(maxsize=2)  # every fold has the same header
+def _to_attributes(attributes: tuple[Attribute, ...]) -> Any:
+    return java("weka.core.Attribute")[:]([_to_attribute(attribute) for attribute in attributes])
 
 
 def _to_attribute(attribute: Attribute) -> Any:

@@ -1,13 +1,18 @@
 """From what Weka users type to configured classifiers and filters."""
 
+import hashlib
+import os
 import re
 import zipfile
-from dataclasses import dataclass, replace
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from pathlib import Path
 from typing import Any, Literal
 
-from wekagen.bridge._jvm import class_path, java, java_errors
+from wekagen.bridge._jvm import java, java_errors
 from wekagen.bridge._packages import load_packages
+from wekagen.bridge._runtime import class_path, weka_jars
+from wekagen.digests import files_digest
 from wekagen.errors import InputError, unknown
 
 Kind = Literal["classifier", "filter"]
@@ -17,59 +22,77 @@ _BASES = {"classifier": "weka.classifiers.Classifier", "filter": "weka.filters.F
 
 @dataclass(frozen=True)
 class Scheme:
-    """A classifier, perhaps behind a filter that sees the training rows only.
+    """A Weka classifier or filter that has been checked.
 
     Attributes
     ----------
-    classifier, filter
+    spec
         The full class name and the options given.
     options
         The whole Weka command line, with every default spelled out.
+    digest
+        A hash of its settings, of its code and of the files that its options name.
     handles
         The names of its Weka capabilities, such as ``NOMINAL_CLASS``.
     """
 
-    classifier: str
-    filter: str | None = None
-    options: str = ""
-    handles: tuple[str, ...] = ()
-
-    @property
-    def key(self) -> str:
-        return f"{self.classifier} + {self.filter}" if self.filter else self.classifier
-
-
-def short_name(spec: str) -> str:
-    """`spec` without Weka's package names."""
-    return re.sub(r"\bweka\.([a-z]\w*\.)+(?=[A-Z])", "", spec)
+    spec: str
+    options: str
+    digest: str
+    handles: tuple[str, ...]
 
 
 def weka_version() -> str:
     return str(java("weka.core.Version").VERSION)
 
 
-def resolve_scheme(classifier: str, filter: str | None = None) -> Scheme:
-    """Check the SPECs and spell them in full. An unknown class or option raises `InputError`."""
-    scheme = Scheme(_canonical("classifier", classifier), filter and _canonical("filter", filter))
-    made = build(scheme)
-    with java_errors(scheme.key):
+def resolve_scheme(kind: Kind, spec: str) -> Scheme:
+    """Check a SPEC and spell it in full. An unknown class or option raises `InputError`."""
+    spec = _canonical(kind, spec)
+    made = _make(kind, spec)
+    with java_errors(spec):
         capabilities = made.getCapabilities()
         known = java("weka.core.Capabilities$Capability").values()
         handles = tuple(str(one.name()) for one in known if capabilities.handles(one))
-    return replace(scheme, options=str(java("weka.core.Utils").toCommandLine(made)), handles=handles)
+        options = str(java("weka.core.Utils").toCommandLine(made))
+        settings = java("java.io.ByteArrayOutputStream")()
+        java("weka.core.SerializationHelper").write(settings, made)
+    state = hashlib.sha256(bytes(settings.toByteArray()))
+    state.update(f"{weka_version()} {options} {files_digest(_files_behind(f'{spec} {options}'))}".encode())
+    return Scheme(spec, options, state.hexdigest(), handles)
 
 
-def build(scheme: Scheme) -> Any:
-    """An untrained Weka classifier."""
-    classifier = _make("classifier", scheme.classifier)
-    if scheme.filter is None:
-        return classifier
-    filtered = java("weka.classifiers.meta.FilteredClassifier")()
-    filtered.setFilter(_make("filter", scheme.filter))
-    filtered.setClassifier(classifier)
-    if hasattr(classifier, "getSeed"):  # FilteredClassifier imposes its own seed on the classifier
-        filtered.setSeed(classifier.getSeed())
-    return filtered
+def _files_behind(line: str) -> list[Path]:
+    """The files that a command line names, and the code of its classes from outside Weka's own jars."""
+    files: list[Path] = []
+    homes = set()
+    for word in set(re.findall(r"[^\s\"'\\]+", line)):
+        if len(word) < 250 and Path(word).is_file():
+            files.append(Path(word))
+        elif re.fullmatch(r"[A-Za-z_][\w.$]*", word) and (found := _class_named(word)) is not None:
+            source = found.getProtectionDomain().getCodeSource()
+            if source is not None:
+                homes.add(Path(str(java("java.io.File")(source.getLocation().toURI()).getPath())).resolve())
+    homes -= {jar.resolve() for jar in weka_jars()}
+    if any(not home.is_relative_to(Path(__file__).resolve().parent) for home in homes):
+        files += added_code()  # it may call on any of it
+    return [*files, *(home for home in homes if home.is_file())]
+
+
+def added_code() -> list[Path]:
+    """The jars and class files that the user has added, on CLASSPATH or in Weka packages."""
+    packages = Path(os.environ.get("WEKA_HOME", Path.home() / "wekafiles"), "packages")
+    files = list(packages.rglob("*.jar"))
+    for part in filter(None, os.environ.get("CLASSPATH", "").split(os.pathsep)):
+        path = Path(part).absolute()
+        files += path.rglob("*.class") if path.is_dir() else path.parent.glob(path.name)
+    return sorted(file for file in files if file.is_file())
+
+
+@lru_cache(maxsize=64)
+def template(kind: Kind, spec: str, digest: str) -> Any:
+    """An untrained classifier or filter, to be copied. A file that its options name changes the `digest`."""
+    return _make(kind, spec)
 
 
 def _split(kind: Kind, spec: str) -> tuple[str, list[str]]:
@@ -102,6 +125,8 @@ def _make(kind: Kind, spec: str) -> Any:
             made.setOptions(unread)
             java("weka.core.Utils").checkForRemainingOptions(unread)
     except InputError as error:
+        if exact := _with_exact_name(spec, str(error)):
+            return _make(kind, exact)
         illegal = re.search(r"Illegal options: (\S+)", str(error))
         if not illegal:
             raise
@@ -114,12 +139,28 @@ def _make(kind: Kind, spec: str) -> Any:
     return made
 
 
-def _is_a(kind: Kind, name: str) -> bool:
+def _with_exact_name(spec: str, complaint: str) -> str | None:
+    """Weka takes a short name in an option for any class that ends in it. The class of that name wins."""
+    if ambiguous := re.search(r"More than one possibility matched '(.+?)':(.*)", complaint):
+        name = ambiguous[1]
+        exact = [full for full in ambiguous[2].split() if full.endswith(f".{name.lstrip('.')}")]
+        if len(exact) == 1:
+            spelled, count = re.subn(rf"(?<![\w.]){re.escape(name)}(?![\w.])", exact[0], spec)
+            return spelled if count else None
+    return None
+
+
+def _class_named(name: str) -> Any:
     load_packages()
     try:
         with java_errors():
-            found = java("weka.core.WekaPackageClassLoaderManager").forName(name, False)
+            return java("weka.core.WekaPackageClassLoaderManager").forName(name, False)
     except InputError:
+        return None
+
+
+def _is_a(kind: Kind, name: str) -> bool:
+    if (found := _class_named(name)) is None:
         return False
     concrete = not java("java.lang.reflect.Modifier").isAbstract(found.getModifiers())
     return concrete and bool(java(_BASES[kind]).class_.isAssignableFrom(found))

@@ -18,6 +18,7 @@ from wekagen.cli._evaluate import evaluate
 from wekagen.cli._filter import filter_command
 from wekagen.cli._generate import generate
 from wekagen.cli._measure import measure
+from wekagen.cli._stress import stress
 from wekagen.cli._weka import explore, packages, weka_package
 from wekagen.errors import WekagenError
 
@@ -29,6 +30,7 @@ def cli() -> None:
 
 
 cli.add_command(competence)
+cli.add_command(stress)
 cli.add_command(recommend)
 cli.add_command(evaluate)
 cli.add_command(filter_command)

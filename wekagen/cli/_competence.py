@@ -8,52 +8,66 @@ from wekagen.cli import _options
 from wekagen.cli._output import show
 
 
+def _or_none(
+    context: click.Context, option: click.Parameter, values: tuple[str, ...]
+) -> tuple[str, ...] | None:
+    """Nothing given leaves the default, and the word "none" is the empty choice."""
+    return tuple(value for value in values if value.lower() != "none") if values else None
+
+
 @click.command()
 @click.option(
-    "--classifier", required=True, metavar="SPEC", help='The classifier to map, such as J48 or "IBk -K 3".'
+    "--classifier",
+    required=True,
+    metavar="SPEC",
+    help='The classifier to study, such as J48, "IBk -K 3" or "python:sklearn.svm.SVC(C=10)".',
 )
 @click.option(
     "--against",
     multiple=True,
-    metavar="SPEC",
+    callback=_or_none,
+    metavar="SPEC|none",
     help="A rival; repeat for several. By default SMO, IBk and RandomForest.",
 )
 @_options.filters
 @click.option("--datasets", type=int, metavar="N", help="How many data sets to generate. By default 400.")
 @click.option(
-    "--data", multiple=True, metavar="PATH", help="Map this file or folder instead of generated data."
+    "--data",
+    multiple=True,
+    callback=lambda context, option, paths: paths or None,
+    metavar="PATH",
+    help="Map this file or folder instead of generated data.",
 )
+@click.option("--keep-flagged", is_flag=True, help="Map also the files that their generator flagged.")
 @click.option(
     "--real",
     multiple=True,
-    metavar="PATH",
-    help="Check the map on this file or folder. By default, on scikit-learn's four.",
+    callback=_or_none,
+    metavar="PATH|none",
+    help="Check the study on this file or folder. By default, on the built-in real data sets.",
 )
-@click.option("--metric", default="balanced_accuracy", help="Or accuracy, kappa, g_mean, auc, f1.")
+@_options.treatments
+@_options.metric
+@_options.positive
 @click.option("--measures", metavar="NAMES", help="Further measures or groups for the rules and the map.")
-@click.option("--axes", metavar="X,Y", help="The figures' axes. By default, the measures that matter most.")
+@click.option("--axes", metavar="X,Y", help="The maps' axes. By default, the measures that matter most.")
 @_options.folds
-@click.option(
-    "--timeout",
-    type=float,
-    default=600,
-    metavar="S",
-    help="Stop a classifier on one data set after S seconds.",
-)
+@_options.timeout("600")
 @_options.seed
 @_options.reading
 @_options.jobs
 @_options.scheduler
-@click.option(
-    "-o", "--output", metavar="DIR", help="The study's folder. By default wekagen-NAME, after the classifier."
-)
-@_options.force
+@_options.no_cache
+@_options.folder("wekagen-NAME, after the classifier")
 @_options.output_format
 def competence(output_format: str, **options: Any) -> None:
-    """Map on what kind of data a classifier does well and badly. Repeat the command to resume it."""
+    """Find on what kind of data a classifier does well and badly, and why.
+
+    Repeat the command to resume it.
+    """
     import wekagen
 
-    study = wekagen.competence(**{name: value for name, value in options.items() if value != ()})
+    study = wekagen.competence(**options)
     if output_format == "table":
         click.echo(f"{study}\n\nReport: {study.report}")
     else:
@@ -84,7 +98,7 @@ def recommend(files: tuple[str, ...], output_format: str, **options: Any) -> Non
 
 
 def _tell(advice: dict[str, Any]) -> None:
-    from wekagen.bridge import short_name
+    from wekagen.learners import short_name
 
     click.echo(
         f"{advice['file']} (class {advice['class']}): predicted {advice['metric']}, with 90% intervals\n"

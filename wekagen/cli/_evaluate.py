@@ -5,43 +5,42 @@ from typing import Any
 import click
 
 from wekagen.cli import _options
-from wekagen.cli._output import show
+from wekagen.cli._output import show, with_short_names
+
+_PARTS = {"folds": "fold_scores", "confusion": "confusion", "predictions": "predictions"}
 
 
 @click.command()
 @_options.files
-@click.option(
-    "--classifier",
-    "classifiers",
-    multiple=True,
-    required=True,
-    metavar="SPEC",
-    help='A Weka classifier, such as J48 or "IBk -K 3". Repeat for several.',
-)
+@_options.classifiers
 @_options.filters
 @_options.folds
 @click.option(
     "--repeats", type=int, default=1, help="Average this many runs, with seeds from --seed upwards."
 )
-@click.option("--timeout", type=float, metavar="S", help="Stop a classifier on one file after S seconds.")
+@_options.positive
+@click.option(
+    "--show",
+    "part",
+    type=click.Choice(["scores", *_PARTS], case_sensitive=False),
+    default="scores",
+    help="What to print: the scores, those of each fold, the confusion matrices, or each row's prediction.",
+)
+@_options.timeout("none")
 @_options.seed
 @_options.reading
 @_options.jobs
 @_options.scheduler
 @_options.output_format
-def evaluate(files: tuple[str, ...], output_format: str, **options: Any) -> None:
-    """Cross-validate Weka classifiers on files, with and without filters."""
+def evaluate(files: tuple[str, ...], part: str, output_format: str, **options: Any) -> None:
+    """Cross-validate classifiers on files, with and without filters."""
     import wekagen
-    from wekagen.bridge import short_name
 
     results = wekagen.evaluate(files, **options)
-    if results and all(result["status"] == "error" for result in results):
-        raise wekagen.InputError(f"No classifier could run: {results[0]['cause']}")
-    rows = list(results)
+    results.check()
+    rows = getattr(results, _PARTS[part]) if part in _PARTS else list(results)
     if output_format == "table":
-        unused = {"cause"} | (set() if options["filters"] else {"filter"})
-        unused |= {"status"} if all(row["status"] == "ok" for row in rows) else set()
-        rows = [{key: value for key, value in row.items() if key not in unused} for row in rows]
-        for row in rows:
-            row.update({key: short_name(row[key]) for key in ("classifier", "filter") if row.get(key)})
-    show(output_format, results, rows=rows)
+        unused = {"cause"} | ({"repeat"} if options["repeats"] == 1 else set())
+        unused |= {"status"} if all(row["status"] == "ok" for row in results) else set()
+        rows = with_short_names([{key: row[key] for key in row if key not in unused} for row in rows])
+    show(output_format, rows)

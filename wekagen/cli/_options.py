@@ -1,7 +1,7 @@
 """Options that mean the same in every command."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 
@@ -34,6 +34,55 @@ filters = click.option(
     help='Also run each classifier behind this filter, such as "CleanBoundaryMinority -similarity cosine".',
 )
 scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on the cluster of this Dask scheduler.")
+no_cache = click.option(
+    "--no-cache",
+    "cache",
+    flag_value=False,
+    default=True,
+    show_default=False,
+    help="Neither use nor fill the cache of results on generated and built-in data.",
+)
+metric = click.option(
+    "--metric",
+    default="balanced_accuracy",
+    help="Or accuracy, kappa, g_mean, auc, f1, recall, precision, pr_auc.",
+)
+positive = click.option(
+    "--positive",
+    metavar="LABEL",
+    help="The class that recall, precision, F1 and AUC are of. By default the smallest.",
+)
+classifiers = click.option(
+    "--classifier",
+    "classifiers",
+    multiple=True,
+    required=True,
+    metavar="SPEC",
+    help='Such as J48, "IBk -K 3" or "python:sklearn.svm.SVC(C=10)". Repeat for several.',
+)
+treatments = click.option(
+    "--treatment",
+    "treatments",
+    multiple=True,
+    callback=lambda context, option, names: names or None,
+    metavar="NAME",
+    help="Run only this treatment; repeat for several. By default all: label-noise, few-rows, imbalance, "
+    "irrelevant, redundant, missing, interaction, rotation, skew, outliers, attribute-noise, coarse.",
+)
+
+
+def timeout(default: str) -> Callable[[Command], Command]:
+    def seconds(context: click.Context, option: click.Parameter, text: Any) -> float | None:
+        return None if text.lower() == "none" else click.FLOAT.convert(text, option, context)
+
+    about = "Stop a classifier on one data set after S seconds."
+    return click.option("--timeout", default=default, callback=seconds, metavar="S|none", help=about)
+
+
+def folder(default: str) -> Callable[[Command], Command]:
+    """Add -o and --force, for a command that keeps a study."""
+    output = click.option("-o", "--output", metavar="DIR", help=f"The study's folder. By default {default}.")
+    return lambda command: output(force(command))
 
 
 def _columns(

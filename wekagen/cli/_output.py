@@ -25,6 +25,22 @@ def show(output_format: str, records: Records, *, rows: Records | None = None) -
         click.echo(tabulate(cells, headers="keys", disable_numparse=True))
 
 
+def with_short_names(rows: Records) -> Records:
+    """Classifiers and filters as people call them, and no column of filters if there are none."""
+    from wekagen.learners import short_name
+
+    filtered = any(row.get("filter") for row in rows)
+    named = ("classifier", "filter")
+    return [
+        {
+            key: short_name(v) if v and key in named else v
+            for key, v in row.items()
+            if filtered or key != "filter"
+        }
+        for row in rows
+    ]
+
+
 def _cell(value: object) -> object:
     if isinstance(value, float):
         return f"{value:.4f}" if value == 0 or 1e-3 <= abs(value) < 1e6 else f"{value:.3e}"

@@ -1,33 +1,61 @@
-"""Domains of competence: rules, footprints, statistics and prediction. It reads a study's tables only."""
+"""What a study's results mean: effects, findings, rules, footprints, statistics and prediction.
 
-from wekagen.domains._analysis import Analysis, Finding
+It reads finished results only, and returns numbers.
+"""
+
+from wekagen.domains._analysis import Analysis, Domain
 from wekagen.domains._check import Errors, Estimate, Held, bootstrap, errors, groups
+from wekagen.domains._effects import WORTH, Effect, Experiment, Recovery
+from wekagen.domains._findings import Duel, Explanation, Standing, Tolerance
 from wekagen.domains._footprint import KNOWN, Axis, footprint
 from wekagen.domains._predict import MIN_DATASETS
 from wekagen.domains._questions import TIE, VERDICTS, Question
-from wekagen.domains._rules import Condition, Rule, covered
-from wekagen.domains._statistics import Ranking, corrected_t_test, rank_classifiers
+from wekagen.domains._rules import Condition, Rule, covered, verdicts
+from wekagen.domains._statistics import (
+    ALPHA,
+    Paired,
+    Ranking,
+    corrected_t_test,
+    over_folds,
+    rank_classifiers,
+    wilson,
+)
+from wekagen.domains._wins import WinCount
 
 __all__ = [
+    "ALPHA",
     "KNOWN",
     "MIN_DATASETS",
     "TIE",
     "VERDICTS",
+    "WORTH",
     "Analysis",
     "Axis",
     "Condition",
+    "Domain",
+    "Duel",
+    "Effect",
     "Errors",
     "Estimate",
-    "Finding",
+    "Experiment",
+    "Explanation",
     "Held",
+    "Paired",
     "Question",
     "Ranking",
+    "Recovery",
     "Rule",
+    "Standing",
+    "Tolerance",
+    "WinCount",
     "bootstrap",
     "corrected_t_test",
     "covered",
     "errors",
     "footprint",
     "groups",
+    "over_folds",
     "rank_classifiers",
+    "verdicts",
+    "wilson",
 ]

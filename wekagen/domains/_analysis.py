@@ -1,6 +1,6 @@
-"""All that is concluded from a study's tables. Each part is worked out on first use."""
+"""All that is concluded from a `competence` study's survey. Each part is worked out on first use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
 from typing import Any
@@ -13,44 +13,68 @@ from wekagen.domains._footprint import Axis, separation
 from wekagen.domains._predict import Forecast, Predictor
 from wekagen.domains._questions import TIE, Question, questions
 from wekagen.domains._rules import Rule, extract_rules, meet, rule_measures, verdicts
-from wekagen.domains._space import LOGARITHMIC, Space
+from wekagen.domains._space import Space
+from wekagen.domains._wins import WinCount, count_wins
 from wekagen.errors import unknown
-from wekagen.study import Tables
+from wekagen.study import Survey
 
 _CANDIDATES = 10  # for a map's axes; a measure that is mostly one value comes last
 _NEIGHBOURS = 5
 
 
 @dataclass(frozen=True)
-class Finding:
+class Domain:
     """A question, and the rules that the map's data sets give for it."""
 
     question: Question
-    mapped: Tables
+    mapped: Survey
+
+    @property
+    def predicts_only(self) -> bool:
+        """Whether its main rules may rest on stand-in learners."""
+        return self.question.kind == "relative"
 
     @cached_property
     def main(self) -> list[Rule]:
-        return extract_rules(self.mapped, self.question, main=True)
+        return extract_rules(self.mapped, self.question, main=True, stand_ins=self.predicts_only)
 
     @cached_property
     def intervals(self) -> list[Rule]:
-        return extract_rules(self.mapped, self.question, main=False)
+        return extract_rules(self.mapped, self.question, main=False, stand_ins=self.predicts_only)
+
+    @cached_property
+    def by_stand_ins(self) -> list[Rule]:
+        """For one rival or one filter, the further rules that stand-in learners give.
+
+        They make no verdict.
+        """
+        if self.question.kind not in ("rival", "filter"):
+            return []
+        found = extract_rules(self.mapped, self.question, main=True, stand_ins=True)
+        return [replace(rule, main=False) for rule in found if rule.stand_in]
+
+    @property
+    def stand_in_rules(self) -> list[Rule]:
+        """Those that serve prediction and not explanation."""
+        return self.main if self.predicts_only else self.by_stand_ins
 
     @property
     def rules(self) -> list[Rule]:
-        return self.main + self.intervals
+        return self.main + self.intervals + self.by_stand_ins
 
-    def check(self, tables: Tables) -> list[Held]:
+    def check(self, survey: Survey) -> list[Held]:
         """The frozen rules on any data sets."""
-        return check_verdicts(verdicts(self.main, tables.measures, tables.values), tables, self.question)
+        return check_verdicts(verdicts(self.main, survey.measures, survey.values), survey, self.question)
 
-    def check_left_out(self, field: str) -> list[Held]:
-        """Rules made without one "family" or "method" at a time, on the one left out."""
-        if len(set(self.mapped.field(field))) < 2:
+    def check_left_out(self, kinds: np.ndarray) -> list[Held]:
+        """Rules made without one family or method at a time, on the one left out.
+
+        `kinds` gives each set's.
+        """
+        if len(set(kinds)) < 2:
             return []
-        return check_verdicts(
-            left_out_verdicts(self.mapped, self.question, field), self.mapped, self.question
-        )
+        given = left_out_verdicts(self.mapped, self.question, kinds, stand_ins=self.predicts_only)
+        return check_verdicts(given, self.mapped, self.question)
 
     @cached_property
     def importance(self) -> list[tuple[str, float, float]]:
@@ -68,16 +92,14 @@ class Finding:
     @cached_property
     def axes(self) -> tuple[str, str]:
         """The two of the weightiest measures whose grid best tells good from bad."""
-        tables = self.mapped
+        survey = self.mapped
         names = [name for name, _, _ in self.importance]
         names.sort(
-            key=lambda name: np.unique(tables.column(name), return_counts=True)[1].max() > len(tables) / 5
+            key=lambda name: np.unique(survey.column(name), return_counts=True)[1].max() > len(survey) / 5
         )
-        axes = [
-            Axis.of(name, name, tables.column(name), np.ones(len(tables), bool))
-            for name in names[:_CANDIDATES]
-        ]
-        outcome = self.question.outcome(tables)
+        drawn = dict(zip(survey.measures, Space(survey).axes(survey.values).T, strict=True))
+        axes = [Axis.of(name, name, drawn[name], survey.on_map) for name in names[:_CANDIDATES]]
+        outcome = self.question.outcome(survey)
         x, y = max(combinations(axes, 2), key=lambda pair: separation(outcome, *pair))
         return x.name, y.name
 
@@ -94,17 +116,31 @@ def _ranks(columns: Floats) -> Floats:
 class Analysis:
     """Rules and the model see the map's data sets only. The real ones serve to check them."""
 
-    def __init__(self, tables: Tables) -> None:
-        self.tables = tables
-        self.on_map = tables.field("role") == "map"
-        self.mapped, self.real = tables.take(self.on_map), tables.take(~self.on_map)
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.on_map = survey.on_map
+        self.mapped, self.real = survey.take(self.on_map), survey.take(~self.on_map)
 
     @cached_property
-    def findings(self) -> list[Finding]:
-        return [Finding(q, self.mapped) for q in questions(self.mapped)]
+    def domains(self) -> list[Domain]:
+        return [Domain(q, self.mapped) for q in questions(self.mapped)]
 
-    def finding(self, kind: str) -> Finding | None:
-        return next((finding for finding in self.findings if finding.question.kind == kind), None)
+    @property
+    def explaining(self) -> list[Domain]:
+        """The questions whose rules are on complexity measures alone."""
+        return [domain for domain in self.domains if not domain.predicts_only]
+
+    @property
+    def drawn(self) -> list[Domain]:
+        """The questions that have a map of their own."""
+        return [domain for domain in self.domains if domain.question.kind != "complexity"]
+
+    @property
+    def win_counts(self) -> list[WinCount]:
+        return count_wins(self.mapped, "map") + count_wins(self.real, "real")
+
+    def domain(self, kind: str) -> Domain | None:
+        return next((domain for domain in self.domains if domain.question.kind == kind), None)
 
     @cached_property
     def predictor(self) -> Predictor:
@@ -124,15 +160,12 @@ class Analysis:
     def axes(self) -> dict[str, Axis]:
         """What a map can be drawn on, for every data set: each measure, and the projection."""
         space = Space(self.mapped)
-        columns = zip(self.tables.measures, space.axes(self.tables.values).T, strict=True)
         axes = {}
-        for name, values in [
-            *columns,
-            *zip(("PC1", "PC2"), space.project(self.tables.values).T, strict=True),
-        ]:
-            meaning = self.tables.plan["measures"].get(name, "principal component of the measures")
-            title = f"{'log10 ' if name in LOGARITHMIC else ''}{name}: {meaning}"
-            axes[name] = Axis.of(name, title, values, self.on_map)
+        for card, values in zip(self.survey.plan.measures, space.axes(self.survey.values).T, strict=True):
+            title = f"{'log10 ' if card.logarithmic else ''}{card.name}: {card.meaning}"
+            axes[card.name] = Axis.of(card.name, title, values, self.on_map)
+        for name, values in zip(("PC1", "PC2"), space.project(self.survey.values).T, strict=True):
+            axes[name] = Axis.of(name, f"{name}: principal component of the measures", values, self.on_map)
         return axes
 
     def axis(self, name: str) -> Axis:
@@ -142,14 +175,14 @@ class Analysis:
         raise unknown("axis", name, self.axes)
 
     def advise(self, values: Floats) -> dict[str, Any]:
-        """What to expect of a data set with these measures. `rules` holds (finding, rule) pairs."""
+        """What to expect of a data set with these measures. `rules` holds (domain, rule) pairs."""
         row = values[None, :]
         forecast = self.predictor.forecast(row)
         predicted, outside = forecast.predicted[0], bool(forecast.outside[0])
         doubts = self._doubts(values, predicted)
         order = [int(k) for k in np.argsort(-predicted, kind="stable") if not doubts[k]]
         close = [k for k in order if predicted[k] >= predicted[order[0]] - TIE]
-        keys = [scheme.key for scheme in self.tables.schemes]
+        keys = [card.key for card in self.survey.plan.panel]
         classifiers = {}
         for k, key in enumerate(keys):
             numbers = {"predicted": predicted[k], "low": forecast.low[0, k], "high": forecast.high[0, k]}
@@ -162,16 +195,16 @@ class Analysis:
             "outside_map": outside,
             "classifiers": classifiers,
             "rules": [
-                (finding, rule)
-                for finding in self.findings
-                for rule in finding.main
-                if meet(rule.conditions, self.tables.measures, row)[0]
+                (domain, rule)
+                for domain in self.domains
+                for rule in domain.main
+                if meet(rule.conditions, self.survey.measures, row)[0]
             ],
         }
 
     def _doubts(self, values: Floats, predicted: Floats) -> list[str | None]:
-        """Why each scheme gets no prediction for a data set, if it does not."""
-        has = dict(zip(self.tables.measures, values, strict=True))
+        """Why each learner gets no prediction for a data set, if it does not."""
+        has = dict(zip(self.survey.measures, values, strict=True))
         needs = {
             "NOMINAL_CLASS": (has["classes"] > 2, "more than two classes"),
             "NUMERIC_ATTRIBUTES": (has["nominal_share"] < 1, "numeric attributes"),
@@ -182,10 +215,8 @@ class Analysis:
             axis=0
         )
         doubts: list[str | None] = []
-        for k, scheme in enumerate(self.tables.schemes):
-            lacks = [
-                words for name, (needed, words) in needs.items() if needed and name not in scheme.handles
-            ]
+        for k, card in enumerate(self.survey.plan.panel):
+            lacks = [words for name, (needed, words) in needs.items() if needed and name not in card.handles]
             reasons = [f"cannot handle {words}" for words in lacks]
             reasons += ["has too few scores on the map"] * bool(np.isnan(predicted[k]))
             reasons += ["failed on most of the similar data sets"] * bool(failed[k] > 0.5)

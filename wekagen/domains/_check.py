@@ -10,7 +10,7 @@ from wekagen.domains._predict import Forecast
 from wekagen.domains._questions import TIE, VERDICTS, Mask, Question, Verdict
 from wekagen.domains._rules import extract_rules, verdicts
 from wekagen.domains._statistics import wilson
-from wekagen.study import Tables
+from wekagen.study import METRICS, Survey
 
 _MOST_GROUPS = 8
 _RESAMPLES = 2_000
@@ -40,9 +40,9 @@ class Held:
         return float(low), float(high)
 
 
-def check_verdicts(given: np.ndarray, tables: Tables, question: Question) -> list[Held]:
+def check_verdicts(given: np.ndarray, survey: Survey, question: Question) -> list[Held]:
     """Each verdict's record; empty where no data set has a score."""
-    value = question.value(tables)
+    value = question.value(survey)
     given, value = given[~np.isnan(value)], value[~np.isnan(value)]
     held = []
     for verdict in VERDICTS if len(value) else ():
@@ -53,20 +53,22 @@ def check_verdicts(given: np.ndarray, tables: Tables, question: Question) -> lis
     return held
 
 
-def groups(tables: Tables, field: str) -> dict[str, Mask]:
-    """The data sets by family or by method. Many small families are dealt into a few groups."""
-    names, codes = np.unique(tables.field(field), return_inverse=True)
+def groups(kinds: np.ndarray) -> dict[str, Mask]:
+    """The data sets by their family or method. Many small families are dealt into a few groups."""
+    names, codes = np.unique(kinds, return_inverse=True)
     if len(names) <= _MOST_GROUPS:
         return {str(name): codes == code for code, name in enumerate(names)}
     return {f"group {g + 1}": codes % _MOST_GROUPS == g for g in range(_MOST_GROUPS)}
 
 
-def left_out_verdicts(tables: Tables, question: Question, field: str) -> np.ndarray:
+def left_out_verdicts(
+    survey: Survey, question: Question, kinds: np.ndarray, *, stand_ins: bool
+) -> np.ndarray:
     """Each data set's verdict by rules that were extracted without its family, or its method."""
-    given = np.full(len(tables), "unknown")
-    for members in groups(tables, field).values():
-        rules = extract_rules(tables.take(~members), question, main=True)
-        given[members] = verdicts(rules, tables.measures, tables.values[members])
+    given = np.full(len(survey), "unknown")
+    for members in groups(kinds).values():
+        rules = extract_rules(survey.take(~members), question, main=True, stand_ins=stand_ins)
+        given[members] = verdicts(rules, survey.measures, survey.values[members])
     return given
 
 
@@ -97,52 +99,59 @@ class Errors:
     ----------
     error
         The mean absolute error over the panel.
-    duels
-        The share of the others against which the first scheme's win, tie or loss was called right.
+    leads
+        The share of the others against which the subject was rightly said to lead, to be level or to trail.
     regret
-        The best score minus that of the scheme picked.
+        The best score minus that of the learner picked.
     inside
         The share of scores within their intervals, if it gives any.
     """
 
     error: Floats
-    duels: Floats
+    leads: Floats
     regret: Floats
     inside: Floats | None = None
 
 
-def errors(predicted: Floats, scores: Floats, bounds: Sequence[Floats] = ()) -> Errors:
-    """Where `predicted` cannot tell the schemes apart, it picks the one that is best on average."""
+def errors(
+    predicted: Floats, scores: Floats, usual: Floats, subject: int, bounds: Sequence[Floats] = ()
+) -> Errors:
+    """Among learners with equal predictions, the one picked is the best by `usual`, its mean on the map."""
 
-    def duels(table: Floats) -> Floats:
-        lead = (table[:, :1] - table[:, 1:]).round(9)
+    def leads(table: Floats) -> Floats:
+        lead = (table[:, [subject]] - np.delete(table, subject, axis=1)).round(9)
         return np.sign(lead) * (np.abs(lead) > TIE)
 
-    same = np.ptp(predicted, axis=1) == 0
-    picked = np.where(same, scores.mean(axis=0).argmax(), predicted.argmax(axis=1))
+    picked = np.where(predicted == predicted.max(axis=1, keepdims=True), usual, -np.inf).argmax(axis=1)
     return Errors(
         np.abs(predicted - scores).mean(axis=1),
-        (duels(predicted) == duels(scores)).sum(axis=1) / max(scores.shape[1] - 1, 1),
+        (leads(predicted) == leads(scores)).sum(axis=1) / max(scores.shape[1] - 1, 1),
         scores.max(axis=1) - scores[np.arange(len(scores)), picked],
         ((bounds[0] <= scores) & (scores <= bounds[1])).mean(axis=1) if bounds else None,
     )
 
 
-def check_forecast(forecast: Forecast, real: Tables, mapped: Tables) -> dict[str, Errors]:
-    """The records of the "model", its "landmarkers" alone, and the trivial "mean" and "N3" estimates.
+def check_forecast(forecast: Forecast, real: Survey, mapped: Survey) -> dict[str, Errors]:
+    """The records of the "model", its "landmarkers" alone, and the trivial "mean" and "neighbour" estimates.
 
-    They cover the schemes that have a model, on the real data sets where all of those have a score.
+    The last is the nearest neighbour's score in the study's own metric. They cover the learners that have a
+    model, on the real data sets where all of those have a score.
     """
     columns = np.asarray(~np.isnan(forecast.predicted).all(axis=0))
-    rows = ~np.isnan(real.scores[:, columns]).any(axis=1) & ~np.isnan(real.column("N3"))
-    if not rows.any() or not columns[0]:
+    guesses = {"mean": np.full(len(real), np.nanmean(mapped.scores) if columns.any() else np.nan)}
+    if neighbour := METRICS[real.plan.metric].neighbour:
+        guesses["neighbour"] = real.column(neighbour)
+    rows = ~np.isnan(np.column_stack([real.scores[:, columns], *guesses.values()])).any(axis=1)
+    if not rows.any() or not columns[real.plan.subject]:
         return {}
     part = np.ix_(rows, columns)
-    scores = real.scores[part]
-    guesses = {"mean": np.full(len(scores), np.nanmean(mapped.scores))}
-    if real.plan["metric"].endswith("accuracy"):
-        guesses["N3"] = 1 - real.column("N3")[rows]
-    return {
-        "model": errors(forecast.predicted[part], scores, (forecast.low[part], forecast.high[part])),
-        "landmarkers": errors(forecast.first[part], scores),
-    } | {name: errors(np.broadcast_to(g[:, None], scores.shape), scores) for name, g in guesses.items()}
+    scores, usual = real.scores[part], np.nanmean(mapped.scores[:, columns], axis=0)
+    subject = int(columns[: real.plan.subject].sum())
+    bounds = forecast.low[part], forecast.high[part]
+    records = {
+        "model": errors(forecast.predicted[part], scores, usual, subject, bounds),
+        "landmarkers": errors(forecast.first[part], scores, usual, subject),
+    }
+    for name, guess in guesses.items():
+        records[name] = errors(np.broadcast_to(guess[rows, None], scores.shape), scores, usual, subject)
+    return records

@@ -8,7 +8,7 @@ import numpy as np
 from wekagen.dataset import Floats
 from wekagen.domains._questions import Question
 from wekagen.domains._statistics import wilson
-from wekagen.study import Tables
+from wekagen.study import Survey
 
 BINS = 8
 KNOWN = 5  # a cell with fewer data sets is unknown, never bad
@@ -37,10 +37,10 @@ class Axis:
         return np.clip(np.floor((self.values - self.low) / self.step), 0, BINS - 1)
 
 
-def footprint(tables: Tables, question: Question, x: Axis, y: Axis) -> list[dict[str, Any]]:
+def footprint(survey: Survey, question: Question, x: Axis, y: Axis) -> list[dict[str, Any]]:
     """Each cell that holds any of the map's data sets: its bounds, its record and its verdict."""
-    value, outcome = question.value(tables), question.outcome(tables)
-    cell = np.where((tables.field("role") == "map") & ~np.isnan(value), x.bins * BINS + y.bins, np.nan)
+    value, outcome = question.value(survey), question.outcome(survey)
+    cell = np.where(survey.on_map & ~np.isnan(value), x.bins * BINS + y.bins, np.nan)
     cells = []
     for code in np.unique(cell[~np.isnan(cell)]):
         inside = cell == code
@@ -48,7 +48,7 @@ def footprint(tables: Tables, question: Question, x: Axis, y: Axis) -> list[dict
         count, good, bad = (int(np.sum(mask[inside])) for mask in (inside, outcome == 1, outcome == -1))
         low, high = wilson(good, count)
         verdict = "good" if good >= PURE * count else "bad" if bad >= PURE * count else "mixed"
-        means = np.ma.masked_invalid(tables.scores[inside]).mean(axis=0)
+        means = np.ma.masked_invalid(survey.scores[inside]).mean(axis=0)
         cells.append(
             {
                 "x_from": x.low + i * x.step,
@@ -61,7 +61,7 @@ def footprint(tables: Tables, question: Question, x: Axis, y: Axis) -> list[dict
                 "good_low": float(low),
                 "good_high": float(high),
                 "verdict": verdict if count >= KNOWN else "unknown",
-                "winner": tables.labels[int(means.argmax())] if count >= KNOWN else None,
+                "winner": survey.labels[int(means.argmax())] if count >= KNOWN else None,
             }
         )
     return cells

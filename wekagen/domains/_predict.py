@@ -1,7 +1,7 @@
 """Predicting each classifier's score on a new data set from its measures.
 
 Each classifier starts from the landmarker that follows it best on the map, and a ridge regression on
-absolute errors corrects that. The model is refitted from the tables in milliseconds, so nothing is pickled.
+absolute errors corrects that. The model is refitted from the survey in milliseconds, so nothing is pickled.
 """
 
 from dataclasses import dataclass
@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from wekagen.dataset import Floats
 from wekagen.domains._questions import Mask
 from wekagen.domains._space import Space
-from wekagen.study import Tables
+from wekagen.study import METRICS, Survey
 
 LEVEL = 0.9
 MIN_DATASETS = 10  # fewer cannot calibrate a 90% interval
@@ -41,18 +41,18 @@ class Forecast:
 
 
 class Predictor:
-    """Learns from `tables`, which must hold the map's data sets only."""
+    """Learns from `survey`, which must hold the map's data sets only."""
 
-    def __init__(self, tables: Tables) -> None:
-        self.measures = tables.measures
-        self.space = Space(tables)
-        self._lowest = -1.0 if tables.plan["metric"] == "kappa" else 0.0
-        self._balanced = tables.plan["metric"] != "accuracy"
-        self._landmarks = [name for name in tables.measures if name.startswith("landmark.")]
-        self._typical = np.ma.median(np.ma.masked_invalid(tables.values), axis=0).filled(0)
-        self._centres = self._describe(tables.values)[1][:_CENTRES]
+    def __init__(self, survey: Survey) -> None:
+        self.measures = survey.measures
+        self.space = Space(survey)
+        self._lowest = METRICS[survey.plan.metric].lowest
+        self._balanced = survey.plan.metric != "accuracy"
+        self._landmarks = [card for card in survey.plan.measures if card.role == "landmarker"]
+        self._typical = np.ma.median(np.ma.masked_invalid(survey.values), axis=0).filled(0)
+        self._centres = self._describe(survey.values)[1][:_CENTRES]
         with threadpool_limits(1):  # the matrices are small, and sums must not depend on the cores
-            self._models = [self._fit(tables.values, scores) for scores in tables.scores.T]
+            self._models = [self._fit(survey.values, scores) for scores in survey.scores.T]
 
     def _column(self, values: Floats, name: str) -> Floats:
         j = self.measures.index(name)
@@ -62,10 +62,10 @@ class Predictor:
         """The candidates for a first estimate, and those with the context that may correct them."""
         majority, chance = self._column(values, "majority_share"), 1 / self._column(values, "classes")
         estimates = [majority, chance]
-        for name in self._landmarks:
-            score = self._column(values, name)
+        for card in self._landmarks:
+            score = self._column(values, card.name)
             estimates.append(score)
-            if name.endswith(".balanced"):  # beyond chance, as kappa is
+            if card.balanced:  # beyond chance, as kappa is
                 estimates.append((score - chance) / (1 - chance))
         context = [self._column(values, name) for name in _CONTEXT]
         return np.column_stack(estimates), np.column_stack([*estimates, *context])

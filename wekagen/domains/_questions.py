@@ -1,4 +1,4 @@
-"""What "good" and "bad" mean: in absolute terms, beside the best rival, or beside one other scheme."""
+"""What "good" and "bad" mean: in absolute terms, beside the best rival, or beside one other learner."""
 
 from dataclasses import dataclass, replace
 from typing import Literal
@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from wekagen.dataset import Floats
-from wekagen.study import Tables
+from wekagen.study import Survey
 
 TIE = 0.02
 FLOOR = 0.9
@@ -27,10 +27,10 @@ class Question:
     Attributes
     ----------
     kind
-        "absolute" (the score), "relative" (minus the best rival's), "complexity" (the same, but its rules may
-        not use the lead measures), "rival" (minus one rival's) or "filter" (filtered minus plain).
+        "absolute" (the score), "relative" (minus the best rival's), "complexity" (the same, but no rule may
+        use a stand-in learner's score), "rival" (minus one rival's) or "filter" (filtered minus plain).
     subject, others
-        Positions in `Tables.schemes`: whose score, minus the best of which.
+        Positions in the panel: whose score, minus the best of which.
     good_from, bad_below
     """
 
@@ -40,14 +40,14 @@ class Question:
     good_from: float
     bad_below: float
 
-    def value(self, tables: Tables) -> Floats:
+    def value(self, survey: Survey) -> Floats:
         """NaN where the subject, or all the others, failed."""
-        own = tables.scores[:, self.subject]
-        return own - np.fmax.reduce(tables.scores[:, self.others], axis=1) if self.others else own
+        own = survey.scores[:, self.subject]
+        return own - np.fmax.reduce(survey.scores[:, self.others], axis=1) if self.others else own
 
-    def outcome(self, tables: Tables) -> Floats:
+    def outcome(self, survey: Survey) -> Floats:
         """1 for good, -1 for bad, 0 for neither, and NaN without a value."""
-        value = self.value(tables)
+        value = self.value(survey)
         return np.where(np.isnan(value), np.nan, 1.0 * self.holds("good", value) - self.holds("bad", value))
 
     def holds(self, verdict: Verdict, value: Floats) -> Mask:
@@ -61,21 +61,22 @@ def margin(value: Floats) -> float:
     return min(MARGIN, float(np.std(value)) / 2)
 
 
-def questions(tables: Tables) -> list[Question]:
+def questions(survey: Survey) -> list[Question]:
     """All that can be asked of this panel."""
     asked = []
-    scores = tables.scores[~np.isnan(tables.scores[:, 0]), 0]
+    subject, rivals = survey.plan.subject, survey.plan.rivals
+    scores = survey.scores[~np.isnan(survey.scores[:, subject]), subject]
     if len(scores):
         good_from = round(min(FLOOR, float(scores.mean()) + margin(scores)), 3)
         bad_below = min(good_from, round(float(scores.mean()) - margin(scores), 3))
-        asked.append(Question("absolute", 0, (), good_from, bad_below))
-    if tables.rivals:
-        asked.append(Question("relative", 0, tuple(tables.rivals), -TIE, -TIE))
+        asked.append(Question("absolute", subject, (), good_from, bad_below))
+    if rivals:
+        asked.append(Question("relative", subject, tuple(rivals), -TIE, -TIE))
         asked.append(replace(asked[-1], kind="complexity"))
     beyond_tie = TIE + 2 * _ROUNDING
-    for k in range(1, len(tables.schemes)):
-        if k in tables.rivals:
-            asked.append(Question("rival", 0, (k,), beyond_tie, -TIE))
-        else:
-            asked.append(Question("filter", k, (0,), beyond_tie, -TIE))
-    return [question for question in asked if not np.isnan(question.value(tables)).all()]
+    for k, card in enumerate(survey.plan.panel):
+        if k in rivals:
+            asked.append(Question("rival", subject, (k,), beyond_tie, -TIE))
+        elif card.filter:
+            asked.append(Question("filter", k, (survey.plan.unfiltered(k),), beyond_tie, -TIE))
+    return [question for question in asked if not np.isnan(question.value(survey)).all()]

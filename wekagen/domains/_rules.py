@@ -1,6 +1,5 @@
 """Rules that say where a classifier is good or bad, and how they fare on other data."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,7 +13,7 @@ from wekagen.dataset import Floats
 from wekagen.domains._intervals import find_intervals
 from wekagen.domains._questions import VERDICTS, Mask, Question, Verdict, margin
 from wekagen.domains._statistics import wilson
-from wekagen.study import Tables
+from wekagen.study import Survey
 
 MIN_SUPPORT = 0.15
 MIN_MEMBERS = 5
@@ -28,15 +27,6 @@ _AMBITION = 0.35
 # The share of all data sets that a main rule must gain, and what a second measure must add to that.
 _WORTH = 0.01
 _MEMORISES = 0.99
-
-# The measures that are, or are made from, a score of each kind of classifier.
-_OWN_MEASURES = {
-    ("IBk", "IB1", "KStar"): r"(dcol\.)?N[134]|lead\.nn|locality|one_split",
-    ("SMO", "Logistic", "SimpleLogistic", "SGD"): r"(dcol\.)?L[123]|lead\.linear|locality|one_split",
-    ("J48",): r"meta\.DT\d|lead\.tree",
-    ("RandomForest",): r"lead\.forest",
-    ("DecisionStump", "OneR"): "one_split",
-}
 
 
 @dataclass(frozen=True)
@@ -64,6 +54,10 @@ class Rule:
         Whether it is one of the few rules that together give the verdicts.
     circular
         The classifiers of the question that one of its measures is itself a score of.
+    stand_in
+        Whether it rests on the scores of quick stand-in learners. Then it predicts, but explains little.
+    panel_means
+        Every learner's mean score on those data sets.
     driven_by
         A family or generator without which the rule would keep under half its lead over the base rate.
     """
@@ -80,6 +74,8 @@ class Rule:
     main: bool
     circular: tuple[str, ...]
     driven_by: str | None
+    stand_in: bool
+    panel_means: tuple[float | None, ...]
 
 
 def meet(conditions: Sequence[Condition], measures: list[str], values: Floats) -> Mask:
@@ -99,32 +95,36 @@ def covered(rules: Sequence[Rule], verdict: Verdict, measures: list[str], values
     return np.any([np.zeros(len(values), bool), *masks], axis=0)
 
 
-def rule_measures(tables: Tables, *, leads: bool = False) -> list[str]:
-    """Rules speak of the data, not of landmarkers' scores. Their `leads` say more about who wins."""
-    barred = ("landmark.",) if leads else ("landmark.", "lead.")
-    return [name for name in tables.measures if not name.startswith(barred)]
+def rule_measures(survey: Survey, *, stand_ins: bool = False) -> list[str]:
+    """Rules speak of what can be measured on any data.
+
+    Contrasts between `stand_ins` say more about who wins.
+    """
+    roles = ("complexity", "fact", "contrast") if stand_ins else ("complexity", "fact")
+    return [card.name for card in survey.plan.measures if card.role in roles]
 
 
-def extract_rules(tables: Tables, question: Question, *, main: bool) -> list[Rule]:
+def extract_rules(survey: Survey, question: Question, *, main: bool, stand_ins: bool) -> list[Rule]:
     """The main rules, of one or two measures; or else every interval rule."""
-    tables = tables.take(~np.isnan(question.value(tables)))
-    if len(tables) < 2 * MIN_MEMBERS:
+    survey = survey.take(~np.isnan(question.value(survey)))
+    if len(survey) < 2 * MIN_MEMBERS:
         return []
     with threadpool_limits(1):  # the matrices are small
-        return [rule for verdict in VERDICTS for rule in _Search(tables, question, verdict).rules(main)]
+        searches = (_Search(survey, question, verdict, stand_ins=stand_ins) for verdict in VERDICTS)
+        return [rule for search in searches for rule in search.rules(main)]
 
 
 class _Search:
     """The rules of one verdict."""
 
-    def __init__(self, tables: Tables, question: Question, verdict: Verdict) -> None:
-        self.tables, self.question, self.verdict = tables, question, verdict
-        self.value = question.value(tables)
+    def __init__(self, survey: Survey, question: Question, verdict: Verdict, *, stand_ins: bool) -> None:
+        self.survey, self.question, self.verdict = survey, question, verdict
+        self.value = question.value(survey)
         self.deserved = question.holds(verdict, self.value)
         self.base = float(self.deserved.mean())
-        self.measures = rule_measures(tables, leads=question.kind == "relative")
-        self.log_factorial = np.log(np.arange(len(tables) + 1).clip(1)).cumsum()
-        self.groups = [tables.field("family"), tables.field("method")]
+        self.measures = rule_measures(survey, stand_ins=stand_ins)
+        self.log_factorial = np.log(np.arange(len(survey) + 1).clip(1)).cumsum()
+        self.groups = [survey.families, survey.methods]
 
     def rules(self, main: bool) -> list[Rule]:
         if not 0 < self.base < 1:
@@ -137,7 +137,7 @@ class _Search:
         return sorted((self._rule((part,), main) for part in found), key=lambda rule: -rule.purity_low)
 
     def _members(self, conditions: Sequence[Condition]) -> Mask:
-        return meet(conditions, self.tables.measures, self.tables.values)
+        return meet(conditions, self.survey.measures, self.survey.values)
 
     def _tally(self, members: Mask) -> tuple[int, int]:
         return int(self.deserved[members].sum()), int(members.sum())
@@ -145,7 +145,7 @@ class _Search:
     def _admits(self, hits: ArrayLike, count: ArrayLike, *, size: int) -> Mask:
         """Whether rules have enough support and purity, and a record that luck does not explain."""
         hits, count = np.asarray(hits, np.int32), np.asarray(count, np.int32)
-        total, deserving = len(self.tables), int(self.deserved.sum())
+        total, deserving = len(self.survey), int(self.deserved.sum())
 
         def ways(n: Any, k: Any) -> Floats:
             return np.asarray(self.log_factorial[n] - self.log_factorial[k] - self.log_factorial[n - k])
@@ -161,13 +161,13 @@ class _Search:
         sign = 1 if self.verdict == "good" else -1
         gain = sign * (self.value - self.value.mean()) - margin(self.value)
         elements, guards = self.deserved, [self.deserved - MIN_PURITY]
-        training = self.tables.training[:, self.question.subject]
+        training = self.survey.training[:, self.question.subject]
         if self.question.kind == "absolute" and training.mean() < _MEMORISES:
             gap = training - self.value  # good needs little overfitting, and bad needs much
             guards.append(sign * (gap.mean() - gap))
             elements = elements & (guards[-1] >= -1e-9)
         for name in self.measures:
-            for low, high in find_intervals(self.tables.column(name), gain, elements, guards):
+            for low, high in find_intervals(self.survey.column(name), gain, elements, guards):
                 yield Condition(name, low, high)
 
     def _main(self) -> Iterator[tuple[Condition, ...]]:
@@ -183,12 +183,12 @@ class _Search:
             hits = right @ right.T
             return hits, hits + wrong @ wrong.T
 
-        left = np.ones(len(self.tables), bool)
+        left = np.ones(len(self.survey), bool)
         hits, count = tally(left)
         admitted = np.triu(self._admits(hits, count, size=2))
         np.fill_diagonal(admitted, self._admits(hits.diagonal(), count.diagonal(), size=1))
         pairs = np.nonzero(admitted)
-        price = _WORTH * len(self.tables)
+        price = _WORTH * len(self.survey)
         wanted = max(MIN_PURITY, self.base + _AMBITION * (1 - self.base))
         for _ in range(MAX_MAIN if admitted.any() else 0):
             worth = hits[pairs] - wanted * count[pairs] - price * (pairs[0] != pairs[1])
@@ -208,7 +208,7 @@ class _Search:
 
     def _refine(self, half: Condition, others: list[Condition], gains: Floats) -> Condition:
         """Move a cut from its decile to the percentile that gains the most, the rule's other half held."""
-        upper = half.high == np.nanmax(self.tables.column(half.measure))
+        upper = half.high == np.nanmax(self.survey.column(half.measure))
         near = [half, *(h for h in self._halves(half.measure, 100) if (h.high == half.high) == upper)]
         members = np.array([self._members([candidate, *others]) for candidate in near])
         admitted = self._admits(
@@ -218,7 +218,7 @@ class _Search:
 
     def _halves(self, name: str, parts: int) -> Iterator[Condition]:
         """A measure's range, cut at each quantile, rounded to two digits."""
-        column = self.tables.column(name)
+        column = self.survey.column(name)
         if len(known := column[~np.isnan(column)]):
             cuts = np.quantile(known, np.arange(1, parts) / parts, method="closest_observation")
             low, high = float(known.min()), float(known.max())
@@ -232,7 +232,7 @@ class _Search:
         members = self._members(conditions)
         hits, count = self._tally(members)
         low, high = wilson(hits, count)
-        training = float(self.tables.training[members, self.question.subject].mean())
+        training = float(self.survey.training[members, self.question.subject].mean())
         return Rule(
             self.verdict,
             conditions,
@@ -246,16 +246,14 @@ class _Search:
             main,
             self._circular(conditions),
             self._driver(members, hits / count),
+            any(self.survey.card(part.measure).role == "contrast" for part in conditions),
+            tuple(np.ma.masked_invalid(self.survey.scores[members]).mean(axis=0).tolist()),
         )
 
     def _circular(self, conditions: Sequence[Condition]) -> tuple[str, ...]:
-        return tuple(
-            self.tables.labels[k]
-            for k in (self.question.subject, *self.question.others)
-            for classes, own in _OWN_MEASURES.items()
-            if self.tables.schemes[k].classifier.split()[0].rpartition(".")[2] in classes
-            and any(re.fullmatch(rf"({own})(\.minority|\.balanced)?", part.measure) for part in conditions)
-        )
+        kinds = {kind for part in conditions for kind in self.survey.card(part.measure).score_of}
+        involved = (self.question.subject, *self.question.others)
+        return tuple(self.survey.labels[k] for k in involved if kinds & self.survey.plan.panel[k].resembles)
 
     def _driver(self, members: Mask, purity: float) -> str | None:
         for groups in self.groups:

@@ -6,10 +6,8 @@ import numpy as np
 
 from wekagen.dataset import Floats, Ints
 from wekagen.domains._questions import Mask
-from wekagen.study import Tables
+from wekagen.study import Survey
 
-# Counts and ratios that span orders of magnitude.
-LOGARITHMIC = ("rows", "attributes", "T2", "T3")
 INSIDE = 0.99
 
 _REFERENCE = 2_000  # data sets whose nearest neighbours calibrate the edge of the map
@@ -18,17 +16,17 @@ _REFERENCE = 2_000  # data sets whose nearest neighbours calibrate the edge of t
 class Space:
     """The measures other than landmarkers, standardised on the map's data sets."""
 
-    def __init__(self, tables: Tables) -> None:
-        self._measures = tables.measures
-        self._used = np.array([name in tables.plan["space"] for name in tables.measures])
-        plain = np.ma.masked_invalid(self.axes(tables.values)[:, self._used])
+    def __init__(self, survey: Survey) -> None:
+        self._logarithmic = np.array([card.logarithmic for card in survey.plan.measures])
+        self._used = np.array([card.spans_map for card in survey.plan.measures])
+        plain = np.ma.masked_invalid(self.axes(survey.values)[:, self._used])
         self._centre, self._spread = plain.mean(axis=0).filled(0), plain.std(axis=0).filled(0).clip(0.05)
         self._defined = ~np.ma.getmaskarray(plain).any(axis=0)
-        self._points = self._standardise(tables.values)
+        self._points = self._standardise(survey.values)
 
     def axes(self, values: Floats) -> Floats:
-        """`values`, with those of `LOGARITHMIC` as their common logarithms."""
-        return np.log10(values, out=values.copy(), where=np.isin(self._measures, LOGARITHMIC) & (values > 0))
+        """`values`, with the logarithmic measures as their common logarithms."""
+        return np.log10(values, out=values.copy(), where=self._logarithmic & (values > 0))
 
     def _standardise(self, values: Floats) -> Floats:
         return np.nan_to_num((self.axes(values)[:, self._used] - self._centre) / self._spread)

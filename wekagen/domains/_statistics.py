@@ -10,6 +10,8 @@ from wekagen.dataset import Floats
 
 ALPHA = 0.05
 _Z = 1.959964
+_ROUNDING = 1e-12
+_MOST_ENUMERATED = 13  # data sets; SciPy takes seconds to try every sign of so many
 
 
 def wilson(hits: Any, count: Any) -> tuple[Any, Any]:
@@ -19,25 +21,76 @@ def wilson(hits: Any, count: Any) -> tuple[Any, Any]:
     return np.maximum((centre - half) / (count + _Z**2), 0), np.minimum((centre + half) / (count + _Z**2), 1)
 
 
+@dataclass(frozen=True)
+class Paired:
+    """A mean difference, with its 95% interval and two-sided p-value. It rests on `count` data sets."""
+
+    mean: float
+    low: float
+    high: float
+    p: float
+    count: int
+
+
+def _t_test(mean: float, values: Floats, variance_factor: float, count: int) -> Paired:
+    """The mean's variance is that of `values` times the factor. With fewer than two, nothing is known."""
+    from scipy.special import stdtr, stdtrit
+
+    mean = float(mean) if abs(mean) > _ROUNDING else 0.0
+    if len(values) < 2:
+        return Paired(mean, -np.inf, np.inf, 1.0, count)
+    error = float(np.sqrt(variance_factor * values.var(ddof=1)))
+    half = float(stdtrit(len(values) - 1, 1 - ALPHA / 2)) * error
+    p = 2 * float(stdtr(len(values) - 1, -abs(mean) / error)) if error > _ROUNDING else float(mean == 0)
+    return Paired(mean, mean - half, mean + half, p, count)
+
+
+def over_datasets(differences: Floats, count: int) -> Paired:
+    """The paired t-test on independent differences."""
+    return _t_test(differences.mean(), differences, 1 / len(differences), count)
+
+
+def over_folds(differences: Floats, folds: int, *, mean: float | None = None, count: int = 1) -> Paired:
+    """The corrected resampled t-test (Nadeau and Bengio 2003) on the folds of all repeats; NaN is left out.
+
+    `mean` replaces the mean over the folds, where the score is one of the pooled predictions.
+    """
+    known = differences[~np.isnan(differences)]
+    size = max(len(known), 1)
+    return _t_test(known.sum() / size if mean is None else mean, known, 1 / size + 1 / (folds - 1), count)
+
+
 def corrected_t_test(first: Floats, second: Floats) -> Floats:
     """Win (1), tie (0) or loss (-1) of `first` on each data set, from scores of shape (data sets, folds).
 
-    This is the corrected resampled t-test of Nadeau and Bengio (2003). It gives NaN without two folds.
+    It gives NaN without two folds.
     """
+    outcomes = np.full(len(first), np.nan)
+    for i, differences in enumerate(first - second):
+        test = over_folds(differences, len(differences))
+        if np.isfinite(test.low):
+            outcomes[i] = np.sign(test.mean) * (test.p < ALPHA)
+    return outcomes
+
+
+def wilcoxon(differences: Floats) -> float:
+    """The signed-rank test's p-value. As in Demšar (2006), the ranks of zeros are split between the signs."""
     from scipy import stats
 
-    differences = np.ma.masked_invalid(first - second)
-    folds = np.maximum(differences.count(axis=1), 2)
-    mean = differences.mean(axis=1).filled(np.nan)
-    variance = differences.var(axis=1, ddof=1).filled(np.nan)
-    error = np.sqrt((1 / folds + 1 / (first.shape[1] - 1)) * variance)
-    decided = np.abs(mean) > stats.t.ppf(1 - ALPHA / 2, folds - 1) * error + 1e-12
-    return np.where(np.isnan(variance), np.nan, np.sign(mean) * decided)
+    if not differences.any():
+        return 1.0
+    if len(differences) > _MOST_ENUMERATED:
+        untied = differences.all() and len(np.unique(np.abs(differences))) == len(differences)
+        method = "auto" if untied else "asymptotic"
+        return float(stats.wilcoxon(differences, zero_method="zsplit", method=method).pvalue)
+    ranks = stats.rankdata(np.abs(differences))[differences != 0]
+    signs = 1 - 2 * (np.arange(2 ** len(ranks))[:, None] >> np.arange(len(ranks)) & 1)
+    return float(np.mean(np.abs(signs @ ranks) >= abs(np.sign(differences[differences != 0]) @ ranks)))
 
 
 def holm(p: Floats) -> Floats:
     """Holm's adjusted p-values."""
-    order = np.argsort(p)
+    order = np.argsort(p, kind="stable")
     adjusted = np.empty(len(p))
     adjusted[order] = np.minimum(1, np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1)))
     return adjusted
@@ -85,8 +138,7 @@ def rank_classifiers(scores: Floats) -> Ranking | None:
         return None
     pairs = list(combinations(range(k), 2))
     differences = [(scores[:, a] - scores[:, b]).round(12) for a, b in pairs]
-    method = "auto" if count > 13 else "exact"  # "auto" would try every permutation of a few ties
-    p = holm(np.array([stats.wilcoxon(d, method=method).pvalue if d.any() else 1.0 for d in differences]))
+    p = holm(np.array([wilcoxon(d) for d in differences]))
     friedman = None
     if k > 2:
         friedman = float(stats.friedmanchisquare(*scores.T).pvalue) if np.ptp(scores, axis=1).any() else 1.0

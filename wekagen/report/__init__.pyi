@@ -1,7 +1,6 @@
-from . import words as words
 from ._cover import cover_figure as cover_figure
 from ._export import Figure as Figure
 from ._export import save_figure as save_figure
-from ._map import map_chart as map_chart
-from ._study import rules_record as rules_record
-from ._study import write_study as write_study
+from ._report import Report as Report
+from ._stress import stress_lead as stress_lead
+from ._stress import stress_report as stress_report

@@ -3,6 +3,7 @@
 from typing import Any
 
 GOOD, BAD, NEUTRAL = "#1f6fb4", "#d9650d", "#9aa0a6"
+PALETTE = [GOOD, BAD, "#1b8a5a", "#9b4fa8", "#b8960c", "#56b4e9", "#222222", "#cc79a7", "#7a4b2a", NEUTRAL]
 
 # A figure is laid out with Arial's widths. A viewer without such a font gets its wider one, scaled to match.
 FALLBACK_FACE = (
@@ -28,3 +29,12 @@ def chart(**spec: Any) -> dict[str, Any]:
         "view": {"stroke": "#ccc"},
     }
     return spec | {"config": config}
+
+
+def quantity(field: str, title: str | None, **more: Any) -> dict[str, Any]:
+    return {"field": field, "type": "quantitative", "title": title, **more}
+
+
+def category(field: str, **more: Any) -> dict[str, Any]:
+    """A channel of names, in the order of the data."""
+    return {"field": field, "type": "nominal", "title": None, "sort": None, **more}

@@ -1,4 +1,9 @@
-"""Jobs, the worker processes that run them, and the store that keeps their results.
+"""One machine for `evaluate`, `compare`, `stress` and `competence`.
+
+    plan -> runs (data set x treatment x learner x repeat) -> out-of-fold predictions -> scores
+
+`plans` turns each command's order into batches of runs, `pool` carries them out in worker processes, and
+`storage` keeps every result under a digest of all that decided it. What comes out is one `Results` record.
 
 Every worker imports this package, so its names load on first use.
 """

@@ -1,143 +1,76 @@
-"""Filling a store: measure and cross-validate whatever it does not hold yet."""
+"""`Run`: one cross-validation, as a worker carries it out."""
 
-import logging
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Container
 from dataclasses import dataclass
-from functools import partial
-from importlib.metadata import version
-from itertools import chain
-from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, NamedTuple
 
-from wekagen import io
-from wekagen.bridge import Scheme, short_name
+import numpy as np
+
+from wekagen import bridge
 from wekagen.dataset import Dataset
-from wekagen.files import write_file
-from wekagen.measures import Measure, compute
-from wekagen.progress import progress_bar
-from wekagen.study._evaluate import Protocol, collect, validation_jobs
-from wekagen.study._pool import Job, Pool
-from wekagen.study._store import Measured, Store
-from wekagen.study._worker import Failure
+from wekagen.digests import values_digest
+from wekagen.learners import Learner
+from wekagen.study._predictions import TRAINING, Predictions
 
-_LARGE, _PARTS = 50_000, 2  # cells above which the folds are shared out, so that no core waits long
-_NOT_MEASURED = "measuring failed: "
+if TYPE_CHECKING:
+    from wekagen.generators.treatments import Treatment
 
-log = logging.getLogger("wekagen")
+# Raise it when a change to this file, to bridge/_training.py or to Training.java changes any prediction.
+_VERSION = 2
+
+
+class Done(NamedTuple):
+    """The predictions of some folds, and the time spent training and testing."""
+
+    predictions: Predictions
+    seconds: float
 
 
 @dataclass(frozen=True)
-class Entry:
-    """A data set of a study. `file` is its place in the study's folder; with `copy`, it is written there."""
+class Treating:
+    """A treatment at one level, with a digest of its code."""
 
-    name: str
-    role: str
-    file: str
-    load: Callable[[], Dataset]
-    copy: bool = False
+    treatment: "Treatment"
+    level: float
+    code: str
 
 
 @dataclass(frozen=True)
 class Run:
-    """What to work out for every data set. Measures named in `fresh` are never taken from the store."""
+    """All that decides a result, besides the data.
 
-    schemes: Sequence[Scheme]
-    measures: Sequence[Measure]
-    protocol: Protocol
-    weka: str
-    fresh: frozenset[str] = frozenset()
+    Treated and untouched runs of one seed share their folds.
+    """
 
-    @property
-    def measure_setting(self) -> str:
-        return f"wekagen {version('wekagen')}; seed {self.protocol.seed}"
+    learner: Learner
+    folds: int
+    seed: int
+    treating: Treating | None = None
+    training_rows: int = 0
 
-    def setting(self, scheme: Scheme) -> str:
-        """All that decides a score, besides the data."""
-        code = f"Weka {self.weka}"
-        if "weka.filters." in scheme.options:  # it may be one of ours
-            code += f"; wekagen {version('wekagen')}"
-        return f"{scheme.options}; {self.protocol.folds} folds; seed {self.protocol.seed}; {code}"
+    def key(self, data_digest: str) -> str:
+        treating = self.treating and (self.treating.treatment.name, self.treating.level, self.treating.code)
+        protocol = self.folds, self.seed, self.training_rows
+        return values_digest("run", _VERSION, data_digest, treating, self.learner.card.digest, protocol)
 
-    def settled(self, record: dict[str, Any] | None) -> bool:
-        """Whether a stored record stands. A death or a lack of memory may not happen again."""
-        if record and record["status"] == "timeout":
-            return bool(self.protocol.timeout and self.protocol.timeout <= record["timeout"])
-        return bool(record and record["status"] in ("ok", "error"))
-
-
-def fill(
-    store: Store, pool: Pool, run: Run, entries: Sequence[Entry], folder: Path, *, progress: bool
-) -> list[dict[str, Any]]:
-    """Bring the store up to date, and describe each entry as `Tables.datasets` does."""
-    described: list[dict[str, Any]] = []
-    settings = {scheme: run.setting(scheme) for scheme in run.schemes}
-    measure_setting = run.measure_setting
-    bar = progress_bar("Evaluating", len(entries) * (len(run.schemes) + 1), show=progress, unit="job")
-    begun: set[str] = set()
-
-    def jobs_for(entry: Entry) -> Iterator[list[Job]]:
-        data = entry.load()
-        described.append(_describe(entry, data))
-        if entry.copy:
-            _keep(folder / entry.file, io.encode(data, entry.file))
-        if data.digest in begun:
-            return
-        begun.add(data.digest)
-        stored = store.measures(data.digest, measure_setting)
-        known = {name for name, (_, why) in stored.items() if not str(why).startswith(_NOT_MEASURED)}
-        if lacking := [measure for measure in run.measures if measure.name not in known - run.fresh]:
-            names = tuple(measure.name for measure in lacking)
-            yield [Job((entry.name, data.digest, names), partial(_measure, data, lacking, run.protocol.seed))]
-        parts = _PARTS if data.values.size > _LARGE else 1
-        for scheme in run.schemes:
-            if not run.settled(store.result(data.digest, settings[scheme])):
-                yield validation_jobs((entry.name, data.digest, scheme), data, scheme, run.protocol, parts)
-
-    def all_jobs() -> Iterator[Job]:
-        for entry in entries:
-            due = list(jobs_for(entry))
-            bar.update(len(run.schemes) + 1 - len(due))
-            yield from chain.from_iterable(due)
-
-    told: set[tuple[Scheme, str]] = set()
-    with bar:
-        for (name, digest, what), outcome in collect(pool.run(all_jobs())):
-            if isinstance(what, Scheme):
-                store.put_result(digest, settings[what], outcome | {"timeout": run.protocol.timeout})
-                if outcome["status"] != "ok" and (what, outcome["status"]) not in told:
-                    told.add((what, outcome["status"]))
-                    bar.clear()
-                    log.warning(
-                        "%s failed on %s: %s (going on)", short_name(what.key), name, outcome["cause"]
-                    )
+    def carry_out(self, data: Dataset, only: Container[int]) -> Done:
+        """Train and test on `only` some of the folds. Each fold draws its treatment anew."""
+        parts, seconds = [], 0.0
+        for number, fold in enumerate(bridge.each_fold(data, self.folds, self.seed)):
+            if number not in only:
+                continue
+            seen = fold.train[: self.training_rows if number == 0 else 0]  # shuffled, so a fair sample
+            asked = np.concatenate([fold.test, seen])
+            if self.treating:
+                treatment = self.treating.treatment
+                draw = treatment.draw(data, self.treating.level, self.seed, number, int(data.digest[:8], 16))
+                train, test = treatment.fold(data, fold.train, asked, draw)
             else:
-                if isinstance(outcome, Failure):
-                    log.warning("%s could not be measured: %s (going on)", name, outcome.cause)
-                    outcome = dict.fromkeys(what, (None, _NOT_MEASURED + outcome.cause))
-                store.put_measures(digest, measure_setting, outcome)
-            bar.update()
-    return described
-
-
-def _measure(data: Dataset, measures: list[Measure], seed: int) -> Measured:
-    found = compute(data, measures, seed=seed, threads=1)
-    return {name: (value, found.undefined.get(name)) for name, value in found.items()}
-
-
-def _keep(path: Path, content: bytes) -> None:
-    if not path.is_file() or path.read_bytes() != content:
-        write_file(path, content)
-
-
-def _describe(entry: Entry, data: Dataset) -> dict[str, Any]:
-    flags = data.provenance.get("flags", [])
-    return {
-        "name": entry.name,
-        "role": entry.role,
-        "family": str(data.provenance.get("family", entry.name)),
-        "method": str(data.provenance.get("method", "given")),
-        "flags": " ".join(map(str, flags)) if isinstance(flags, list) else str(flags),
-        "file": entry.file,
-        "class": data.class_attribute.name,
-        "digest": data.digest,
-    }
+                train, test = data.take(fold.train), data.take(asked)
+            began = time.perf_counter()
+            predicted, confidence = self.learner.answer(train, test)
+            seconds += time.perf_counter() - began
+            folds = np.repeat([number, TRAINING], [len(fold.test), len(seen)])
+            parts.append(Predictions(asked, folds, data.y[asked], predicted, data.weights[asked], confidence))
+        return Done(Predictions.join(parts), seconds)

@@ -5,6 +5,6 @@ higher level contains a lower one. Those that change labels or drop rows see tra
 """
 
 from wekagen.generators.treatments._registry import choose_treatments, register_treatment, treat
-from wekagen.generators.treatments._treatment import Draw, Treatment, has_numbers
+from wekagen.generators.treatments._treatment import Draw, Treatment
 
-__all__ = ["Draw", "Treatment", "choose_treatments", "has_numbers", "register_treatment", "treat"]
+__all__ = ["Draw", "Treatment", "choose_treatments", "register_treatment", "treat"]

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count, check_number, unknown
 from wekagen.generators.treatments import _columns, _numbers, _rows
-from wekagen.generators.treatments._treatment import Treatment, has_numbers
+from wekagen.generators.treatments._treatment import Draw, Treatment
 
 _BUILT_IN = {one.name: one for one in (*_rows.TREATMENTS, *_columns.TREATMENTS, *_numbers.TREATMENTS)}
 _registered: dict[str, Treatment] = {}
@@ -45,10 +46,14 @@ def register_treatment(
     _registered[name] = Treatment(
         name,
         phrase or name,
-        lambda data, draw: function(replace(data, values=data.values.copy()), draw.level, draw.rng),
+        partial(_call_users, function),
         training_only=training_only,
         needs_numbers=needs_numbers,
     )
+
+
+def _call_users(function: Callable[..., Dataset], data: Dataset, draw: Draw) -> Dataset:
+    return function(replace(data, values=data.values.copy()), draw.level, draw.rng)
 
 
 def choose_treatments(names: str | Iterable[str] | None = None) -> list[Treatment]:
@@ -79,6 +84,6 @@ def treat(data: Dataset, treatment: str, seed: int = 1) -> Dataset:
     check_number("A treatment's level", level, 0, 1)
     check_count("seed", seed, 0)
     [one] = chosen
-    if one.needs_numbers and not has_numbers(np.count_nonzero(~data.nominal), len(data.features)):
+    if not one.applies(int(np.count_nonzero(~data.nominal)), len(data.features)):
         raise InputError(f"{one.name} needs at least two numeric attributes, and at least half of all.")
     return one.apply(data, one.draw(data, level, seed))

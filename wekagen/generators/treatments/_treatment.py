@@ -39,7 +39,7 @@ class Treatment:
     training_only
         Whether it sees only the training rows of a fold. Otherwise it must keep every row and label.
     needs_numbers
-        Whether it applies only where `has_numbers`.
+        Whether it applies only where at least two attributes, and half of all, are numeric.
     """
 
     name: str
@@ -48,6 +48,9 @@ class Treatment:
     describe: Callable[[float, float], str] = field(default=_as_level, repr=False)
     training_only: bool = False
     needs_numbers: bool = False
+
+    def applies(self, numeric: int, attributes: int) -> bool:
+        return not self.needs_numbers or (numeric >= 2 and 2 * numeric >= attributes)
 
     def draw(self, data: Dataset, level: float, *seed: int) -> Draw:
         """The random numbers do not depend on the level, so that levels can nest."""
@@ -73,8 +76,3 @@ class Treatment:
                 f"The treatment {self.name} changes labels or rows. Register it with training_only=True."
             )
         return treated.take(train), treated.take(test)
-
-
-def has_numbers(numeric: int, attributes: int) -> bool:
-    """Whether a table has enough numeric attributes for the treatments that change numbers."""
-    return numeric >= 2 and 2 * numeric >= attributes

@@ -35,7 +35,7 @@ from wekagen.report.page._blocks import (
 )
 from wekagen.report.page._sheet import Row, Share, Sheet, Tone, Toned, Uncertain
 from wekagen.report.page._terminal import lead_text
-from wekagen.report.page._write import write_page
+from wekagen.report.page._write import page_files, write_page
 
 __all__ = [
     "Block",
@@ -61,5 +61,6 @@ __all__ = [
     "Toned",
     "Uncertain",
     "lead_text",
+    "page_files",
     "write_page",
 ]

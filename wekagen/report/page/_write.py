@@ -43,6 +43,15 @@ def write_page(folder: Path, page: Page, extra: Mapping[str, str | bytes] | None
     return list(files)
 
 
+def page_files(page: Page) -> list[str]:
+    """The paths that `write_page` will write for a page."""
+    figures = [
+        f"figures/{picture.name}.{suffix}" for picture in _named(page, Picture) for suffix in ("svg", "pdf")
+    ]
+    tables = [f"tables/{sheet.name}.{suffix}" for sheet in _named(page, Sheet) for suffix in ("csv", "tex")]
+    return [REPORT, *figures, *tables]
+
+
 def _named(page: Page, kind: type[_Named]) -> list[_Named]:
     """The page's pictures or sheets, each once. One must not overwrite another, on any file system."""
     found: dict[str, _Named] = {}

@@ -1,0 +1,90 @@
+package wekagen;
+
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.Random;
+import java.util.Set;
+import weka.classifiers.AbstractClassifier;
+import weka.classifiers.Classifier;
+import weka.core.BatchPredictor;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.filters.Filter;
+
+/**
+ * One fold's training and test rows. Test rows lose their class at once.
+ *
+ * <p>Filtering is as in Weka's FilteredClassifier, except that no seed is replaced.
+ */
+public final class Training {
+  public Instances train;
+  public Instances test;
+
+  /** The test rows that the filter let through. The others are left unclassified. */
+  public int[] kept;
+
+  private boolean reweighted;
+
+  public Training(Instances train, Instances test) {
+    this.train = train;
+    this.test = test;
+    test.forEach(Instance::setClassMissing);
+    kept = new int[test.size()];
+    Arrays.setAll(kept, row -> row);
+  }
+
+  /** Teaches a copy of the filter on the training rows, and passes each test row through it alone. */
+  public void filter(Filter template) throws Exception {
+    Filter filter = Filter.makeCopy(template);
+    Set<Double> weights = weights(train);
+    filter.setInputFormat(train);
+    Instances filtered = Filter.useFilter(train, filter);
+    if (filtered.classIndex() < 0 || !filtered.classAttribute().equals(train.classAttribute())) {
+      throw new IllegalArgumentException("The filter changes the class attribute.");
+    }
+    train = filtered;
+    reweighted = !train.allInstanceWeightsIdentical() && !weights.containsAll(weights(train));
+    Instances passed = new Instances(train, test.size());
+    for (int row = 0; row < test.size(); row++) {
+      filter.input(test.get(row));
+      filter.batchFinished();
+      if (filter.numPendingOutput() > 1) {
+        throw new IllegalArgumentException("The filter makes several rows of one test row.");
+      }
+      if (filter.numPendingOutput() == 1) {
+        kept[passed.size()] = row;
+        passed.add(filter.output());
+      }
+    }
+    kept = Arrays.copyOf(kept, passed.size());
+    test = passed;
+  }
+
+  /** For a learner that ignores weights: turns those that the filter gave into a weighted sample. */
+  public void sampleByNewWeights() {
+    if (reweighted) {
+      train = train.resampleWithWeights(new Random(1));
+    }
+  }
+
+  /** Trains a copy of the classifier, and gives the probability of each class for each kept test row. */
+  public double[] classify(Classifier template) throws Exception {
+    Classifier model = AbstractClassifier.makeCopy(template);
+    model.buildClassifier(train);
+    boolean batch =
+        model instanceof BatchPredictor && ((BatchPredictor) model).implementsMoreEfficientBatchPrediction();
+    double[][] all = batch ? ((BatchPredictor) model).distributionsForInstances(test) : null;
+    int classes = test.numClasses();
+    double[] table = new double[test.size() * classes];
+    for (int i = 0; i < test.size(); i++) {
+      System.arraycopy(batch ? all[i] : model.distributionForInstance(test.get(i)), 0, table, i * classes, classes);
+    }
+    return table;
+  }
+
+  private static Set<Double> weights(Instances rows) {
+    Set<Double> weights = new HashSet<>();
+    rows.forEach(row -> weights.add(row.weight()));
+    return weights;
+  }
+}

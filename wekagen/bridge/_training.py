@@ -1,0 +1,67 @@
+"""Weka's folds, and filtering, training and testing on one of them."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from wekagen.bridge._instances import from_instances, to_instances
+from wekagen.bridge._jvm import java, java_errors
+from wekagen.bridge._schemes import Scheme, template
+from wekagen.dataset import Dataset, Floats, Ints
+
+
+class Fold(NamedTuple):
+    """Positions of rows, in the order that Weka sees them."""
+
+    train: Ints
+    test: Ints
+
+
+class Filtered(NamedTuple):
+    """A fold behind a filter. `test` has no labels, and holds the test rows at the positions `kept`."""
+
+    train: Dataset
+    test: Dataset
+    kept: Ints
+
+
+def each_fold(data: Dataset, folds: int, seed: int) -> Iterator[Fold]:
+    """The folds of Weka's ``-x folds -s seed``."""
+    import jpype
+
+    with java_errors():
+        make = java("wekagen.Folds")
+        split = make(jpype.JArray(jpype.JInt)(data.y.astype(np.int32)), len(data.classes), folds, seed)
+        for fold in range(folds):
+            train, test = np.array(split.train(fold)), np.array(split.test(fold))
+            yield Fold(train.astype(np.int64), test.astype(np.int64))
+
+
+def _training(train: Dataset, test: Dataset, filter: Scheme | None, *, takes_weights: bool) -> Any:
+    training = java("wekagen.Training")(to_instances(train), to_instances(test))
+    if filter:
+        training.filter(template("filter", filter.spec, filter.digest))
+        if not takes_weights:
+            training.sampleByNewWeights()
+    return training
+
+
+def filter_fold(train: Dataset, test: Dataset, filter: Scheme, *, takes_weights: bool) -> Filtered:
+    """Teach a Weka filter on `train` and apply it to both, for a learner outside Weka."""
+    with java_errors():
+        training = _training(train, test, filter, takes_weights=takes_weights)
+        kept = np.array(training.kept, np.int64)
+        return Filtered(from_instances(training.train), from_instances(training.test), kept)
+
+
+def classify(train: Dataset, test: Dataset, scheme: Scheme, filter: Scheme | None = None) -> Floats:
+    """Each test row's probability of each class. A row left unclassified has zeros."""
+    with java_errors():
+        classifier = template("classifier", scheme.spec, scheme.digest)
+        takes_weights = isinstance(classifier, java("weka.core.WeightedInstancesHandler"))
+        training = _training(train, test, filter, takes_weights=takes_weights)
+        table = np.array(training.classify(classifier), np.float64).reshape(-1, len(train.classes))
+        chances = np.zeros((len(test), len(train.classes)))
+        chances[np.array(training.kept, np.int64)] = table
+    return np.where(np.isnan(chances), 0, chances)

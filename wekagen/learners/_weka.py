@@ -1,0 +1,30 @@
+"""Weka classifiers."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+
+from wekagen import bridge
+from wekagen.dataset import Dataset
+from wekagen.learners._card import LearnerCard
+from wekagen.learners._learner import UNCLASSIFIED, Answers, Learner
+
+
+@dataclass(frozen=True)
+class WekaLearner(Learner):
+    scheme: bridge.Scheme
+
+    @staticmethod
+    def accepts(given: object) -> bool:
+        return isinstance(given, str)
+
+    @classmethod
+    def resolve(cls, given: Any) -> Self:
+        scheme = bridge.resolve_scheme("classifier", given)
+        card = LearnerCard(scheme.spec, options=scheme.options, digest=scheme.digest, handles=scheme.handles)
+        return cls(card, None, scheme)
+
+    def answer(self, train: Dataset, test: Dataset) -> Answers:
+        chances = bridge.classify(train, test, self.scheme, self.filter)
+        return Answers(np.where(chances.max(axis=1) > 0, chances.argmax(axis=1), UNCLASSIFIED), chances)

@@ -1,0 +1,37 @@
+"""`Report`: a study's page with its plain files, and writing both."""
+
+import json
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from wekagen.errors import InputError
+from wekagen.report.page import Page, page_files, write_page
+from wekagen.study import Folder
+
+
+@dataclass(frozen=True)
+class Report:
+    page: Page
+    files: Mapping[str, str | bytes]
+
+    def write_anywhere(self, path: Path, *, is_own: bool) -> None:
+        """Without claiming a study's store. In a folder that is not the study's own, no file is replaced."""
+        for name in () if is_own else self.names:
+            if (path / name).exists():
+                raise InputError(f"{path / name} exists. Choose another folder.")
+        write_page(path, self.page, self.files)
+
+    @property
+    def names(self) -> list[str]:
+        return [*self.files, *page_files(self.page)]
+
+    def write_study(self, folder: Folder) -> None:
+        """Into a study's own folder, where it replaces the last report and no one else's file."""
+        folder.reserve(self.names)
+        write_page(folder.path, self.page, self.files)
+        folder.keep_only(self.names)
+
+
+def json_text(records: Iterable[object]) -> str:
+    return json.dumps(list(records), indent=1, allow_nan=False) + "\n"
