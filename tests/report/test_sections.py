@@ -6,7 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from wekagen.report._study import matlab_names
 
 from tests.domains.made_up import experiments, results, survey
 from tests.report.browser import POINTS, SCREENS, check_report, choose, open_report

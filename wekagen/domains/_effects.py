@@ -87,7 +87,7 @@ class Experiment:
     def means(self, cells: Sequence[Cell]) -> list[float] | None:
         """Each cell's mean score on the data sets that have all of them. Sets of one lineage count as one."""
         table = np.column_stack([self._scores[:, self._columns[dose], k] for dose, k in cells])
-        complete = ~np.isnan(table).any(axis=1)
+        complete = np.asarray(~np.isnan(table).any(axis=1))
         return [float(self._by_lineage(c, complete).mean()) for c in table.T] if complete.any() else None
 
     def contrast(self, weights: Mapping[Cell, float]) -> Paired | None:

@@ -35,7 +35,8 @@ class Learner(ABC):
 
     @staticmethod
     def prepare(given: Any) -> None:
-        """Do in the user's own process what workers depend on, before any starts."""
+        """Do in the user's own process what workers depend on, before any starts. By default, nothing."""
+        return
 
     @classmethod
     @abstractmethod
