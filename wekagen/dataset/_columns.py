@@ -21,6 +21,7 @@ from wekagen.errors import InputError
 Raw = Floats | Texts | Column
 
 _FEW_CODES = 10
+_MANY_NAMES = 10_000
 _CODE = re.compile(r"[A-Z].*\d.*|\d+[ /-]?[A-Z][A-Z\d]*|\d+[/-]\d+")
 _BOUND = re.compile(r"[<>≤≥]=? ?[-+.,\d]+([eE][-+]?\d+)?")
 _MAY_BE_NUMBER_OR_DATE = re.compile(r"\0(?:[^A-Za-z\0]|[A-Za-z]{3,9}\.? \d|(?i:inf))")
@@ -191,6 +192,8 @@ class TextColumn:
     def _labels(self) -> Column:
         """Labels that differ only in letter case or a last full stop are one, unless they may be codes."""
         cells = self.texts.distinct
+        if len(cells) == len(self.texts.codes) > _MANY_NAMES:  # a name for each row, which no analysis sees
+            return self._as_spelled(self.texts)
         folded = unicodedata.normalize("NFKC", self.texts.joined).casefold().replace(".\0", "\0")
         keys = folded.split("\0")[1:-1]
         if len(keys) != len(cells) or len(set(keys)) == len(cells):
