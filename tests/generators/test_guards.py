@@ -7,11 +7,10 @@ import pytest
 
 from wekagen.dataset import as_dataset
 from wekagen.generators import Recipe, Target, assess, evolve, make, select, shape
-from wekagen.generators.search import nearest_distances
+from wekagen.generators.search import Judge, nearest_distances
 from wekagen.generators.search._guards import Spacing, chance_ceiling, leaking_columns
 from wekagen.generators.selection._select import Selector
-from wekagen.generators.shaping._moves import Mover
-from wekagen.generators.shaping._polish import aim_at, anneal
+from wekagen.generators.shaping._polish import Polisher
 
 RECIPE = Recipe("linear", rows=200, attributes=6, overlap=0.4)
 PLAIN = make(RECIPE)
@@ -22,9 +21,11 @@ def flags_of(data, spacing=None):
 
 
 def pushed(target, gap, edit_share=1.0):
-    mover = Mover(PLAIN, gap, edit_share)
-    anneal(np.random.default_rng(1), mover, aim_at(Target.of(target), len(PLAIN), 1.0), 12_000)
-    return mover.dataset()
+    target = Target.of(target)
+    with Judge(target, 100, anti_learning=True, progress=False) as judge:
+        polisher = Polisher(PLAIN, judge.measure(PLAIN), judge, gap, edit_share)
+        polisher.run(np.random.default_rng(1), 12_000)
+    return polisher.data
 
 
 def test_ordinary_data_trips_nothing():

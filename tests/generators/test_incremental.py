@@ -6,20 +6,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.sparse.csgraph import minimum_spanning_tree
 
+import wekagen
 from wekagen.dataset import as_dataset
-from wekagen.generators import Recipe, Target, make
-from wekagen.generators.shaping._incremental import TRACKED, lift, settle, track, try_at
+from wekagen.generators import Recipe, Target, make, shape
 from wekagen.generators.shaping._moves import Mover
-from wekagen.generators.shaping._polish import aim_at, anneal
+from wekagen.generators.shaping.incremental import (
+    ESTIMATED,
+    TRACKED,
+    calibrate,
+    lift,
+    settle,
+    track,
+    trackable,
+    try_at,
+)
 from wekagen.measures import compute, gower_matrix
 
+EXACT = [name for name in TRACKED if name not in ("L2", *ESTIMATED)]
 
-def values_of(state):
-    """The tracked values, by trying a row where it is."""
-    v = next(v for v in range(len(state.y)) if lift(state, v))
-    state.point[:, 0] = state.columns[:, v]
-    try_at(state, v)
-    return dict(zip(TRACKED, state.values, strict=True))
+
+def tracked(tracker, names):
+    return {name: tracker.values[TRACKED.index(name)] for name in names}
 
 
 @given(
@@ -29,45 +36,82 @@ def test_every_try_equals_a_full_recomputation(seed, rows, columns, classes):
     rng = np.random.default_rng(seed)
     X = np.vstack([np.zeros(columns), np.ones(columns), rng.random((rows - 2, columns))])  # a fixed range
     y = rng.permutation(np.r_[np.arange(classes), rng.integers(classes, size=rows - classes)])
-    state = track(as_dataset(X, y))
+    tracker = track(as_dataset(X, y), EXACT)
     for v in rng.integers(2, rows, size=6):
-        assert lift(state, v)
+        assert lift(tracker, v)
         for _ in range(2):
             tried = X.copy()
-            tried[v] = state.point[:columns, 0] = rng.random(columns)
-            nearest = try_at(state, v)
+            tried[v] = tracker.point[:columns, 0] = rng.random(columns)
+            nearest = try_at(tracker, v)
             assert nearest == pytest.approx(np.sort(np.abs(tried - tried[v]).sum(axis=1))[1])
-            assert state.values == pytest.approx(
-                list(compute(as_dataset(tried, y), TRACKED).values()), abs=1e-9
-            )
+            expected = dict(compute(as_dataset(tried, y), EXACT))
+            assert tracked(tracker, EXACT) == pytest.approx(expected, abs=1e-9)
             if rng.random() < 0.6:
-                settle(state, v)
+                settle(tracker, v)
                 X = tried
 
 
 @given(seed=st.integers(0, 10**6), nominal=st.sampled_from([0, 0.4, 1]), classes=st.integers(2, 4))
-def test_annealing_stays_exact_on_mixed_and_tied_data(seed, nominal, classes):
-    data = make(Recipe(seed=seed, rows=80, attributes=5, classes=classes, nominal=nominal, tied=0.5))
-    mover = Mover(data, gap=0.0, edit_share=1)
-    mover.anneal(np.random.default_rng(seed), aim_at(Target.of("N2=max"), 80, 1.0), 400, heat=1.0, toll=0.0)
-    moved, tracked = mover.dataset(), values_of(mover.state)
+def test_moves_stay_exact_on_mixed_and_tied_data(seed, nominal, classes):
+    options = {"classes": classes, "nominal": nominal, "tied": 0.5, "separation": seed % 3}
+    data = make(Recipe(seed=seed, rows=80, attributes=5, **options))
+    mover = Mover(data, compute(data, EXACT), gap=0.0, edit_share=1)
+    mover.tracker.corrections[:] = 0
+    aim = mover.aim_at(Target.of("N2=max"), ceiling=1.0, close=0.0)
+    mover.anneal(np.random.default_rng(seed), aim, 400, heat=1.0, toll=0.0)
+    moved, names = mover.dataset(), ["F1", "F3", "N2", "N3"] + ["F4"] * (not nominal)
     assert moved.digest != data.digest
-    for name, value in compute(moved, "F1,N2,N3").items():
-        assert tracked[name] == pytest.approx(value, abs=1e-9)
+    assert not calibrate(mover.tracker, compute(moved, names))
     # With ties there are several spanning trees, all of one length.
     points = gower_matrix(moved)
     distances = np.minimum(np.abs(points[:, None] - points), 1).sum(axis=2)
-    assert mover.state.tree.lengths.sum() == pytest.approx(minimum_spanning_tree(distances + 1).sum() - 79)
+    assert mover.tracker.tree.lengths.sum() == pytest.approx(minimum_spanning_tree(distances + 1).sum() - 79)
+
+
+def by_moves_alone(data, name, change):
+    """The miss that is left of a `change` in one measure, with no knob turned."""
+    goal = compute(data, name)[name] + change
+    return abs(shape(data, {name: goal}, tune=[], edit_share=0.5, evaluations=60).achieved[name] - goal)
+
+
+@pytest.mark.parametrize(("name", "change"), [("L2", -0.05), ("L2", 0.05), ("F3", -0.1), ("F4", -0.1)])
+@pytest.mark.parametrize("classes", [2, 3])
+def test_moves_alone_reach_the_measures_of_pairs_of_classes(name, change, classes):
+    data = make(Recipe(rows=120, attributes=5, classes=classes, nominal=0.2, overlap=0.5))
+    assert by_moves_alone(data, name, change) < 0.005
+
+
+@pytest.mark.parametrize("name", ESTIMATED)
+@pytest.mark.parametrize("change", [-0.05, 0.05])
+def test_moves_alone_reach_the_estimated_measures(name, change):
+    data = make(Recipe(rows=150, attributes=6, classes=3, nominal=0.2, missing=0.02, overlap=0.4))
+    assert by_moves_alone(data, name, change) < 0.007
 
 
 def test_the_search_cannot_exploit_ties():
-    data = make(Recipe(rows=150, attributes=12, nominal=1))
-    mover, goal = Mover(data, gap=0.0, edit_share=0.5), compute(data, "N1")["N1"] - 0.12
-    anneal(np.random.default_rng(1), mover, aim_at(Target.of({"N1": goal}), 150, 1.0), 20_000)
-    assert compute(mover.dataset(), "N1")["N1"] == pytest.approx(goal, abs=0.004)
+    assert by_moves_alone(make(Recipe(rows=150, attributes=12, nominal=1)), "N1", -0.12) < 0.004
+
+
+@pytest.mark.parametrize(
+    ("options", "target"),
+    [
+        ({"attributes": 10}, {"N1": 0.4, "N3": 0.25}),
+        ({"attributes": 6, "levels": 3, "missing": 0.05}, {"N1": 0.3, "N3": 0.2}),  # with many duplicates
+    ],
+)
+def test_targets_on_nominal_data_are_hit_in_any_row_order(options, target):
+    result = shape(Recipe(rows=200, nominal=1, **options), target, evaluations=60)
+    shuffled = result.data.take(np.random.default_rng(0).permutation(200))
+    assert dict(wekagen.measure(shuffled, measures=list(target))) == pytest.approx(target, abs=0.004)
 
 
 def test_a_pile_of_duplicates_is_left_alone():
-    state = track(as_dataset(np.r_[np.zeros(100), 1, 2][:, None], np.arange(102) % 2))
-    assert not lift(state, 0)
-    assert lift(state, 1)
+    tracker = track(as_dataset(np.r_[np.zeros(100), 1, 2][:, None], np.arange(102) % 2), ["N1"])
+    assert not lift(tracker, 0)
+    assert lift(tracker, 1)
+
+
+def test_pairs_of_many_classes_are_left_to_full_evaluations():
+    data = make(Recipe(rows=220, attributes=4, classes=11))
+    assert trackable(data, ["F3", "L2", "N3", "LSC"]) == ["N3"]
+    assert shape(data, {"F3": compute(data, "F3")["F3"] + 0.02}, evaluations=30).hit

@@ -17,6 +17,7 @@ from wekagen.measures._measure import Limits, Measure, Undefined
 from wekagen.measures._prepare import gower_matrix
 from wekagen.measures._registry import GROUPS, Names, register_measure, resolve
 from wekagen.measures._sources import MeasureRequest
+from wekagen.measures._svm import fit_svm
 from wekagen.measures._workspace import cores
 
 __all__ = [
@@ -33,6 +34,7 @@ __all__ = [
     "cores",
     "distance",
     "distances_to",
+    "fit_svm",
     "gower_matrix",
     "kernel",
     "register_measure",

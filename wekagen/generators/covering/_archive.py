@@ -10,7 +10,7 @@ from numpy.random import Generator
 from wekagen.dataset import Dataset, Floats
 from wekagen.generators.covering._grid import Cell, Grid
 from wekagen.generators.search import Judge, Values
-from wekagen.generators.shaping import TRACKED, TRIES, Mover, Variants, aim_at
+from wekagen.generators.shaping import ESTIMATED, TRACKED, TRIES, Mover, Variants
 
 _PILOT = 60
 _DISTRIBUTIONS_ONLY = 0.2  # the share of the budget spent before any single row moves
@@ -31,7 +31,7 @@ class Elite:
 
     @property
     def edited(self) -> int:
-        return int(self.mover.room.edited.sum()) if self.mover else 0
+        return self.mover.edited if self.mover else 0
 
 
 class Archive:
@@ -47,6 +47,8 @@ class Archive:
         self._sources, self._judge, self._edit_share = sources, judge, edit_share
         self._cells = np.array(list(itertools.product(range(grid.bins), repeat=len(grid.measures))))
         self._attempts = np.zeros(len(self._cells))
+        # A round of moves is too long to go by estimates.
+        self._followed = [name for name in grid.names if name in TRACKED and name not in ESTIMATED]
         self._misses: dict[Cell, Elite] = {}
 
     def fill(self, rng: Generator) -> None:
@@ -57,7 +59,7 @@ class Archive:
         self.grid = self.grid.fitted(elite.values for elite in pilot)
         for elite in pilot:
             self._offer(elite)
-        tracked = np.mean([name in TRACKED for name in self.grid.names])
+        tracked = len(self._followed) / len(self.grid.names)
         while judge.spent < 1 and len(self.elites) < self.grid.size:
             if not self.elites or rng.random() < 0.05:
                 self._offer(self._random(rng))
@@ -119,12 +121,13 @@ class Archive:
         if start is None or rng.random() < 0.6:
             near = tree.query(cell, k=[1 + int(min(len(filled), 12) * rng.random() ** 2)])[1][0]
             start = self.elites[filled[near]]
-        gap = 0.0 if start.mover else start.variants.spacing(start.position).gap
-        mover = start.mover.copy() if start.mover else Mover(start.data, gap, self._edit_share)
+        if start.mover:
+            mover = start.mover.copy()
+        else:
+            followed = {name: start.values[name] for name in self._followed}
+            mover = Mover(start.data, followed, start.variants.spacing(start.position).gap, self._edit_share)
         widths = [(high - low) / self.grid.bins for low, high in self.grid.ranges]
-        aim = aim_at(
-            self.grid.inside(cell), len(start.data), self._judge.ceiling(start.data), 0.3 * min(widths)
-        )
+        aim = mover.aim_at(self.grid.inside(cell), self._judge.ceiling(start.data), 0.3 * min(widths))
         offset = self._offset(start, cell)
         for _ in range(_ROUNDS):
             trial = mover.copy()
@@ -135,6 +138,7 @@ class Archive:
                 trial.anneal(rng, aim, TRIES * (1 + len(start.data) // 50), heat=1.0, toll=0.0)
             data = trial.dataset()
             elite = Elite(data, self._judge.measure(data), start.variants, start.position, trial)
+            trial.calibrate(elite.values)
             self._offer(elite)
             if cell in self.elites or self._judge.spent >= 1:
                 return

@@ -3,7 +3,7 @@
 import time
 from typing import Any, Self
 
-from wekagen.dataset import Dataset
+from wekagen.dataset import Dataset, Floats
 from wekagen.errors import InputError, check_count
 from wekagen.generators.search._guards import chance_ceiling
 from wekagen.generators.search._target import Target, Values
@@ -90,7 +90,7 @@ class Judge:
         """How far N3 is above that."""
         return 0.0 if self.anti_learning else max(0.0, (values["N3"] or 0.0) - self.ceiling(data))
 
-    def loss(self, data: Dataset, values: Values) -> float:
+    def loss(self, data: Dataset, values: Values, weights: Floats | None = None) -> float:
         """The target's loss. Data that trips the anti-learning guard loses to all that does not."""
         violation = self.violation(data, values)
-        return self.target.loss(values) + (1 + violation if violation else 0.0)
+        return self.target.loss(values, weights) + (1 + violation if violation else 0.0)

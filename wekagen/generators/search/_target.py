@@ -84,10 +84,10 @@ class Target:
         open_ended = np.array([isinstance(goal, str) for goal in self.goals.values()])
         return np.where(open_ended & ~open_ended.all(), _OPEN_ENDED_WEIGHT, 1.0)
 
-    def loss(self, values: Values) -> float:
-        """The mean miss, with some extra weight on the worst."""
-        misses = np.abs(self.residuals(values))
-        return float((self.weights * misses).mean() + np.sqrt((self.weights**4 * misses**2).mean())) / 2
+    def loss(self, values: Values, weights: Floats | None = None) -> float:
+        """The mean miss, with some extra weight on the worst. `weights` replace the target's own."""
+        misses, weights = np.abs(self.residuals(values)), self.weights if weights is None else weights
+        return float((weights * misses).mean() + np.sqrt((weights**4 * misses**2).mean())) / 2
 
     def missed(self, values: Values, rows: int) -> list[str]:
         """The measures that are off their goal. A share of `rows` rows can be no nearer than half a row."""

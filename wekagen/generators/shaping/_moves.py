@@ -7,51 +7,31 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.random import Generator
 
-from wekagen.dataset import Attribute, Dataset, Floats, Ints
-from wekagen.generators.shaping._incremental import (
-    Mask,
-    State,
+from wekagen.dataset import Dataset, Floats, Ints
+from wekagen.generators.search import Target, Values
+from wekagen.generators.shaping._room import DRAWS, Room, propose, propose_inward, room_of
+from wekagen.generators.shaping.incremental import (
+    ESTIMATED,
+    N3,
+    N4,
+    TRACKED,
+    Snapshot,
+    Tracker,
+    calibrate,
+    estimate,
+    freeze,
     lift,
-    respan,
     settle,
     track,
+    trackable,
     try_at,
 )
-from wekagen.measures import compute, gower_matrix, kernel
+from wekagen.measures import kernel
 
 TRIES = 8  # points tried for each lifted row
 
-_DRAWS = 4  # random numbers for each try, besides one for each attribute
-_LIFTS_PER_CHECK = 8
-_FINE_STEPS = 1024
-_FEW_VALUES = 20
-_MAX_DECIMALS = 12
-
-
-class Room(NamedTuple):
-    """Where rows may go, in scaled values.
-
-    Attributes
-    ----------
-    grid, starts
-        Attribute j takes the ascending values ``grid[starts[j]:starts[j + 1]]``.
-    pinned
-        The cells that stay: missing ones, those of rows with a noisy label, and one holder of each extreme
-        and each nominal value, so that scaling and coding stay as they are.
-    home, edited
-        Where each row began, and whether it has left.
-    gap
-        No row moves nearer than this to another.
-    most_edited
-    """
-
-    grid: Floats
-    starts: Ints
-    pinned: Mask
-    home: Floats
-    edited: Mask
-    gap: float
-    most_edited: int
+_SHARES_OF_ROWS = ("F3", "F4", "L2", "N1", "N3", "N4", "T1")
+_GAIN = 0.25  # rows
 
 
 class Aim(NamedTuple):
@@ -64,63 +44,81 @@ class Aim(NamedTuple):
 
 
 class Mover:
-    """A data set whose rows move. Attribute types, ranges, precision, labels and missing cells stay."""
+    """A data set whose rows move. Attribute types, ranges, precision, labels and missing cells stay.
 
-    def __init__(self, data: Dataset, gap: float, edit_share: float) -> None:
+    Attributes
+    ----------
+    tracked
+        The measures that it follows: those of `measured` that are `trackable`.
+    strays
+        Whether their values drift from the true ones as rows move, so that it needs `calibrate` often.
+    """
+
+    def __init__(self, data: Dataset, measured: Values, gap: float, edit_share: float) -> None:
         self._source = data
-        self.state = track(data)
-        allowed = [
-            _allowed(column, attribute) for column, attribute in zip(data.X.T, data.features, strict=True)
-        ]
-        self._raw = np.concatenate(allowed)
-        widest = max(map(len, allowed))
-        padded = np.column_stack([np.resize(values, widest) for values in allowed])
-        scaled = gower_matrix(
-            Dataset.from_codes(padded, np.zeros(widest), data.features, data.class_attribute)
-        )
-        self.room = Room(
-            np.concatenate([scaled[: len(values), j] for j, values in enumerate(allowed)]),
-            np.cumsum([0, *map(len, allowed)]),
-            _pinned(data),
-            self.state.columns.copy(),
-            np.zeros(len(data), bool),
-            float(gap),
-            int(edit_share * len(data)),
-        )
+        self.tracked = trackable(data, measured)
+        self.tracker = track(data, self.tracked)
+        self.room = room_of(data, self.tracker.columns, gap, edit_share)
+        self._estimates = not set(ESTIMATED).isdisjoint(self.tracked)
+        self.strays = self._estimates or "L2" in self.tracked
+        numeric = np.flatnonzero(~data.nominal)
+        if "N4" in self.tracked and len(numeric) > 2:
+            # N4 pairs up rows by their rank in the first number, so a move there draws all its points anew.
+            self.room.pinned[numeric[0]] = True
+        self.calibrate(measured)
 
-    def anneal(self, rng: Generator, aim: Aim, moves: int, heat: float, toll: float) -> bool:
-        """Try up to `moves` points, and tell whether the aim was reached.
+    @property
+    def edited(self) -> int:
+        """How many rows have moved."""
+        return int(self.room.edited.sum())
+
+    def aim_at(self, target: Target, ceiling: float, close: float) -> Aim:
+        """The part of `target` that it follows. A miss within `close` is none, nor is one of half a row."""
+        aim = Aim(
+            np.zeros(len(TRACKED)), np.zeros(len(TRACKED)), np.full(len(TRACKED), close, float), ceiling
+        )
+        for (name, goal), weight in zip(target.goals.items(), target.weights, strict=True):
+            if name not in self.tracked:
+                continue
+            m = TRACKED.index(name)
+            aim.goals[m] = float(goal == "max") if isinstance(goal, str) else goal
+            aim.weights[m] = weight
+            if name in _SHARES_OF_ROWS:
+                aim.enough[m] = max(close, 0.5001 / len(self._source))
+        return aim
+
+    def miss(self, aim: Aim) -> float:
+        """How far the tracked measures are from the aim together, in rows."""
+        return _loss(self.tracker.values, aim) * len(self._source)
+
+    def anneal(
+        self, rng: Generator, aim: Aim, moves: int, heat: float, toll: float, gains: int | None = None
+    ) -> int:
+        """Try up to `moves` points, and return how many were tried.
 
         `heat` is the temperature and `toll` the gain that editing one more row must bring, both in rows.
-        Without a toll the rows wander on, even at the aim.
+        It stops once so many moves were `gains`, or at the aim. Without a toll the rows wander on even there.
         """
-        n = len(self.state.y)
-        lifts = -(-moves // TRIES)
+        n, lifts = len(self._source), -(-moves // TRIES)
         rows = rng.integers(n, size=lifts)
         edited = np.flatnonzero(self.room.edited)
         if len(edited) > 0.9 * self.room.most_edited:  # few other rows can move now
             rows = np.where(rng.random(lifts) < 0.8, rng.choice(edited, lifts), rows)
-        draws = rng.random((lifts * TRIES, _DRAWS + len(self.room.starts) - 1))
-        if not (toll and aim.weights[1]):
-            return _anneal(self.state, self.room, aim, rows, draws, heat / n, toll / n)
-        # Where distances tie, N1 is a mean over trees, and the search follows one: correct for the gap.
-        gap, done = self._n1_gap(), 0
-        while done < lifts:
-            some = slice(done, done + _LIFTS_PER_CHECK if gap else lifts)
-            shifted = aim._replace(goals=aim.goals - np.eye(len(aim.goals))[1] * gap)
-            tries = draws[some.start * TRIES : some.stop * TRIES]
-            reached = _anneal(self.state, self.room, shifted, rows[some], tries, heat / n, toll / n)
-            before, gap, done = gap, self._n1_gap(), some.stop
-            if reached and abs(gap - before) < 1e-9:
-                return True
-        return False
+        draws = rng.random((lifts * TRIES, DRAWS + len(self._source.features)))
+        snapshot = freeze(rng, self.tracker) if self._estimates else None
+        standing = self.tracker.values.copy()
+        schedule = _Schedule(rows, draws, heat / n, toll / n, gains or len(draws))
+        lifted = _anneal(self.tracker, snapshot, self.room, aim, schedule, standing)
+        self.tracker.values[:] = standing
+        return TRIES * lifted
 
-    def _n1_gap(self) -> float:
-        return (compute(self.dataset(), "N1", threads=1)["N1"] or 0.0) - respan(self.state)
+    def calibrate(self, measured: Values) -> None:
+        """Correct the tracked values by the measures of the data as it stands."""
+        self.strays |= calibrate(self.tracker, {name: measured[name] for name in self.tracked})
 
     def copy(self) -> Self:
         twin = copy.copy(self)
-        twin.state = copy.deepcopy(self.state)
+        twin.tracker = copy.deepcopy(self.tracker)
         twin.room = self.room._replace(edited=self.room.edited.copy())
         return twin
 
@@ -128,83 +126,26 @@ class Mover:
         """The data as it stands."""
         source, (grid, starts, *_) = self._source, self.room
         values = source.values.copy()
-        for j, moved in enumerate((self.state.columns != self.room.home)[: len(starts) - 1]):
-            places = np.searchsorted(grid[starts[j] : starts[j + 1]], self.state.columns[j, moved])
-            values[moved, j + (j >= source.class_index)] = self._raw[starts[j] + places]
+        for j, moved in enumerate((self.tracker.columns != self.room.home)[: len(starts) - 1]):
+            places = np.searchsorted(grid[starts[j] : starts[j + 1]], self.tracker.columns[j, moved])
+            values[moved, j + (j >= source.class_index)] = self.room.raw[starts[j] + places]
         return replace(source, values=values)
 
 
-def _allowed(column: Floats, attribute: Attribute) -> Floats:
-    """The values seen and, for a number with many, others between them at the same precision."""
-    seen = np.unique(column[~np.isnan(column)])
-    if attribute.kind != "numeric" or len(seen) <= _FEW_VALUES:
-        return seen if len(seen) else np.zeros(1)
-    share = np.linspace(0, 1, _FINE_STEPS)
-    between = seen[0] * (1 - share) + seen[-1] * share
-    if np.abs(seen).max() < 1e15:
-        for decimals in range(_MAX_DECIMALS):
-            if np.array_equal(np.round(seen, decimals), seen):
-                between = np.round(between, decimals) + 0.0
-                break
-    return np.union1d(seen, between.clip(seen[0], seen[-1]))
+class _Schedule(NamedTuple):
+    """The rows to lift, a line of random numbers for each try, and the arguments of `Mover.anneal`."""
 
-
-def _pinned(data: Dataset) -> Mask:
-    pinned = np.isnan(data.X.T, order="C")
-    for j, column in enumerate(data.X.T):
-        known = np.flatnonzero(~pinned[j])
-        holders = known[np.unique(column[known], return_index=True)[1]]
-        pinned[j, holders if data.nominal[j] or len(holders) < 2 else holders[[0, -1]]] = True
-    pinned[:, np.isin(np.arange(len(data)), data.provenance.get("noisy_rows", ()))] = True
-    return pinned
-
-
-@kernel
-def _nearest_value(grid: Floats, low: int, high: int, value: float) -> float:
-    while high - low > 1:
-        middle = (low + high) // 2
-        low, high = (middle, high) if grid[middle] <= value else (low, middle)
-    return grid[low] if value - grid[low] <= grid[high] - value else grid[high]
-
-
-@kernel
-def _propose(state: State, room: Room, v: int, draws: Floats, t: int) -> None:
-    """Set `point` to a new place for row `v`, from line `t` of the random numbers."""
-    columns, nominal, point = state.columns, state.moments.nominal, state.point
-    kind, pick, amount, attributes = draws[t, 0], draws[t, 1], draws[t, 2], len(nominal)
-    anchor = np.int64(pick * len(state.y))
-    if kind < 0.4 and state.near.row[np.int64(kind < 0.2), v] >= 0:  # along the line to a friend or enemy
-        anchor = state.near.row[np.int64(kind < 0.2), v]
-    kept = 2 * amount if kind < 0.4 else amount  # the share of the distance to the anchor that remains
-    if 0.5 <= kind < 0.7 or (kind < 0.4 and pick < 0.3):  # as near to the anchor as the gap allows, or nearly
-        apart = 1e-300
-        for j in range(attributes):
-            difference = abs(columns[j, v] - columns[j, anchor])
-            apart += difference if difference < 1 else 1.0
-        kept = room.gap * (1.02 + 3 * amount * amount * amount) / apart
-    for j in range(attributes):
-        value, own = columns[j, v], draws[t, _DRAWS + j]
-        if kind < 0.7:
-            if not nominal[j]:
-                value = columns[j, anchor] + kept * (value - columns[j, anchor])
-            elif own > kept:
-                value = columns[j, anchor]
-        elif kind < 0.93 and (j == np.int64(pick * attributes) or kind < 0.78):  # one attribute, or all
-            if not nominal[j]:
-                value += 2 * (own - 0.5) * amount * (amount if kind < 0.78 else 1.5)
-            elif kind >= 0.78 or own < amount * amount:
-                value = columns[j, np.int64(own * 7919 % 1 * len(state.y))]
-        if room.pinned[j, v] or kind >= 0.93:
-            value = room.home[j, v]
-        elif value != columns[j, v]:
-            value = _nearest_value(room.grid, room.starts[j], room.starts[j + 1] - 1, value)
-        point[j, 0] = value
+    rows: Ints
+    draws: Floats
+    heat: float
+    toll: float
+    gains: int
 
 
 @kernel
 def _loss(values: Floats, aim: Aim) -> float:
     """0 at the aim."""
-    total = 10 * (values[3] - aim.ceiling) if values[3] > aim.ceiling else 0.0
+    total = 10 * (values[N3] - aim.ceiling) if values[N3] > aim.ceiling else 0.0
     for m in range(len(values)):
         miss = abs(values[m] - aim.goals[m]) - aim.enough[m]
         if miss > 0:
@@ -213,37 +154,50 @@ def _loss(values: Floats, aim: Aim) -> float:
 
 
 @kernel
-def _copy_point(source: Floats, i: int, out: Floats) -> None:
-    for j in range(len(source)):
-        out[j, 0] = source[j, i]
+def _anneal(
+    tracker: Tracker, snapshot: Snapshot | None, room: Room, aim: Aim, schedule: _Schedule, standing: Floats
+) -> int:
+    """Returns how many rows were lifted. `standing` holds the values of the data, and is kept up to date.
 
-
-@kernel
-def _anneal(state: State, room: Room, aim: Aim, rows: Ints, draws: Floats, heat: float, toll: float) -> bool:
-    edited, loss = 0, -1.0
+    Without a `snapshot`, the estimates are not even compiled.
+    """
+    rows, draws, heat, toll, gains = schedule
+    edited, values, loss = 0, tracker.values, _loss(standing, aim)
     for flag in room.edited:
         edited += flag
     for step in range(len(rows)):
         v = rows[step]
-        if (edited >= room.most_edited and not room.edited[v]) or not lift(state, v):
+        if (edited >= room.most_edited and not room.edited[v]) or not lift(tracker, v):
             continue
-        if loss < 0:
-            _copy_point(state.columns, v, state.point)
-            try_at(state, v)
-            loss = _loss(state.values, aim)
+        if snapshot is not None:  # shift the estimates, so that they give the standing values where `v` is
+            for j in range(len(tracker.columns)):
+                tracker.point[j, 0] = tracker.columns[j, v]
+            try_at(tracker, v)
+            estimate(snapshot, tracker, v)
+            for m in range(N4, len(values)):
+                tracker.corrections[m] += standing[m] - values[m]
         for t in range(step * TRIES, (step + 1) * TRIES):
             if loss == 0 and toll > 0:
-                return True
-            _propose(state, room, v, draws, t)
+                return step + 1
+            if snapshot is not None and t % TRIES == 0:
+                propose_inward(tracker, room, v, draws, t)
+            else:
+                propose(tracker, room, v, draws, t)
             away = False
-            for j in range(len(state.columns)):
-                away |= state.point[j, 0] != room.home[j, v]
-            if try_at(state, v) < room.gap:
+            for j in range(len(tracker.columns)):
+                away |= tracker.point[j, 0] != room.home[j, v]
+            if try_at(tracker, v) < room.gap:
                 continue
-            bar = loss - heat * np.log(1 - draws[t, 3]) - toll * (int(away) - int(room.edited[v]))
-            if _loss(state.values, aim) > bar:
+            if snapshot is not None:
+                estimate(snapshot, tracker, v)
+            new_loss, newly_edited = _loss(values, aim), int(away) - int(room.edited[v])
+            if new_loss > loss - heat * np.log(1 - draws[t, 3]) - toll * newly_edited:
                 continue
-            settle(state, v)
-            edited += int(away) - int(room.edited[v])
-            loss, room.edited[v] = _loss(state.values, aim), away
-    return loss == 0
+            settle(tracker, v)
+            for m in range(len(values)):
+                standing[m] = values[m]
+            gains -= (loss - new_loss) * len(tracker.y) > _GAIN
+            edited, loss, room.edited[v] = edited + newly_edited, new_loss, away
+        if gains <= 0:
+            return step + 1
+    return len(rows)

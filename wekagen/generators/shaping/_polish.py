@@ -4,37 +4,13 @@ import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Dataset
-from wekagen.generators.search import Judge, Target, Values
-from wekagen.generators.shaping._incremental import TRACKED
-from wekagen.generators.shaping._moves import TRIES, Aim, Mover
+from wekagen.generators.search import Judge, Values
+from wekagen.generators.shaping._moves import TRIES, Mover
 
-CLOSE = 5e-4  # the miss at which a measure that does not count rows is left alone
-
+_CLOSE = 5e-4  # the miss at which a measure that does not count rows is left alone
 _ROUNDS = 16
-_COUNTS = ("N1", "N3")
-
-
-def aim_at(target: Target, rows: int, ceiling: float, close: float = CLOSE) -> Aim:
-    """The part of `target` that incremental search can follow."""
-    ends: dict[object, float] = {"min": 0.0, "max": 1.0}
-    goals = [target.goals.get(name, "min") for name in TRACKED]
-    weights = dict(zip(target.goals, target.weights, strict=True))
-    return Aim(
-        np.array([ends.get(goal, goal) for goal in goals], np.float64),
-        np.array([weights.get(name, 0.0) for name in TRACKED]),
-        np.array([max(close, 0.5001 / rows) if name in _COUNTS else close for name in TRACKED]),
-        ceiling,
-    )
-
-
-def anneal(rng: Generator, mover: Mover, aim: Aim, moves: int) -> None:
-    """Cool over at most `moves` tries.
-
-    The toll on a newly edited row falls too, so that the few rows that may be edited go to the best moves.
-    """
-    for cooling in np.linspace(1, 0, _ROUNDS):
-        if mover.anneal(rng, aim, max(1, moves // _ROUNDS), 0.02 * cooling, 0.01 + 1.2 * cooling**3):
-            return
+_FEWEST_GAINS = 2
+_GAINS_PER_ROW_MISSED = 0.15
 
 
 class Polisher:
@@ -42,38 +18,58 @@ class Polisher:
 
     def __init__(self, data: Dataset, values: Values, judge: Judge, gap: float, edit_share: float) -> None:
         self.data, self.values, self._judge = data, values, judge
-        self._mover = Mover(data, gap, edit_share)
+        self._mover = Mover(data, {name: values[name] for name in judge.target.goals}, gap, edit_share)
         self._loss = judge.loss(data, values)
-        self._aim = aim_at(judge.target, len(data), judge.ceiling(data), min(CLOSE, judge.target.tolerance))
+        self._aim = self._mover.aim_at(judge.target, judge.ceiling(data), min(_CLOSE, judge.target.tolerance))
 
     @property
     def edited(self) -> int:
         """How many rows have moved."""
-        return int(self._mover.room.edited.sum())
+        return self._mover.edited
 
     def run(self, rng: Generator, moves: int) -> None:
-        """Anneal on the incremental measures. What they cannot settle is left to full evaluations."""
-        if self._aim.weights.any() and not self._done:
-            trial = self._mover.copy()
-            anneal(rng, trial, self._aim, moves)
-            self._consider(trial)
+        """Anneal on the tracked measures. Any others are left to full evaluations."""
+        if self._mover.tracked:
+            self._anneal(rng, moves)
+        if len(self._mover.tracked) == len(self._judge.target.goals):
+            return
         while not self._done and self._judge.spent < 1:
             trial = self._mover.copy()
-            # Wander, wherever that costs the incremental measures little.
+            # Wander, wherever that costs the tracked measures little.
             rows = max(1, round(len(self.data) / 100 * rng.random() ** 2))
             trial.anneal(rng, self._aim, TRIES * rows, heat=rng.choice([0.02, 1.0]), toll=0.0)
             self._consider(trial)
 
+    def _anneal(self, rng: Generator, moves: int) -> None:
+        """Cool over at most `moves` tries. Values that stray are measured in full after every few gains.
+
+        The toll on a newly edited row falls too, so that the few that may be edited go to the best moves.
+        """
+        judge, aim, trial = self._judge, self._aim, self._mover.copy()
+        tried, checks = 0, max(1, judge.evaluations - judge.used)
+        while tried < moves and trial.miss(aim) and not self._done:
+            cooling, gains = 1 - tried / moves, None
+            if trial.strays:
+                left = max(1, judge.evaluations - judge.used)
+                cooling = min(cooling, (left - 1) / checks)
+                gains = max(_FEWEST_GAINS, round(trial.miss(aim) * max(_GAINS_PER_ROW_MISSED, 2 / left)))
+            tried += trial.anneal(rng, aim, moves // _ROUNDS, 0.02 * cooling, 0.01 + 1.2 * cooling**3, gains)
+            if trial.strays or tried >= moves or not trial.miss(aim):
+                self._consider(trial)
+                if judge.spent >= 1:
+                    return
+
     @property
     def _done(self) -> bool:
         target = self._judge.target
-        enough = max(0.5001 / len(self.data), min(2 * CLOSE, target.tolerance))
+        enough = max(0.5001 / len(self.data), min(2 * _CLOSE, target.tolerance))
         return self._loss < 1 and np.abs(target.residuals(self.values)).max() <= enough
 
     def _consider(self, trial: Mover) -> None:
         data = trial.dataset()
         values = self._judge.measure(data)
+        trial.calibrate(values)
         loss = self._judge.loss(data, values)
-        toll = 0.02 * (int(trial.room.edited.sum()) - self.edited) / len(data) / len(self._judge.target.goals)
+        toll = 0.02 * (trial.edited - self.edited) / len(data) / len(self._judge.target.goals)
         if loss + toll < self._loss:
-            self.data, self.values, self._loss, self._mover = data, values, loss, trial
+            self.data, self.values, self._loss, self._mover = data, values, loss, trial.copy()

@@ -1,11 +1,11 @@
 """Shaping: tune the distribution first, then polish single rows."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wekagen.dataset import Dataset
+from wekagen.dataset import Dataset, Floats
 from wekagen.errors import check_count, check_number
 from wekagen.generators.families import Recipe
 from wekagen.generators.search import (
@@ -17,13 +17,42 @@ from wekagen.generators.search import (
     check_searchable,
     made_from,
 )
-from wekagen.generators.shaping._incremental import TRACKED
 from wekagen.generators.shaping._polish import Polisher
 from wekagen.generators.shaping._tune import Tuner
 from wekagen.generators.shaping._variants import variants_of
+from wekagen.generators.shaping.incremental import ESTIMATED, trackable
 
 QUICK_EVALUATIONS = 30
 _EDIT_SHARE = 0.2
+_TUNING_SHARE = 0.65  # of the evaluations, if polishing follows
+
+# One moved row can change most tracked measures by several rows' worth, so tuning may leave them further off.
+_WEIGHT_IF_TRACKED = 0.45
+_WEIGHT_IF_STUBBORN = {"L2": 0.7, "ClsCoef": 1.0}
+
+
+class _Effort(NamedTuple):
+    """The default budget, tuning's weights and the miss that is enough for it, and polishing's tries."""
+
+    evaluations: int
+    weights: Floats
+    enough: float
+    moves: int
+
+
+def _effort(target: Target, tracked: list[str], rows: int) -> _Effort:
+    estimates = not set(ESTIMATED).isdisjoint(tracked)
+    weights = target.weights.copy()
+    if estimates:
+        for m, name in enumerate(target.goals):
+            if name in tracked:
+                weights[m] *= _WEIGHT_IF_STUBBORN.get(name, _WEIGHT_IF_TRACKED)
+    if len(tracked) < len(target.goals):
+        evaluations, enough = 1500, 0.004
+    else:
+        evaluations, enough = 400 if estimates else 200, 0.012
+    moves = max(20_000 if estimates else 30_000, 8 * rows)
+    return _Effort(round(evaluations * np.clip(700 / rows, 0.25, 1)), weights, enough, moves)
 
 
 def shape(
@@ -55,8 +84,8 @@ def shape(
         Only tune the distribution, for 30 evaluations. From a recipe, the result is then the plain
         data set of another recipe, and its command says which.
     evaluations : int, optional
-        The most data sets to measure in full. By default 200 for F1, N1, N2 and N3, which are also
-        followed incrementally, and otherwise 1,500; fewer above 700 rows.
+        The most data sets to measure in full. By default 200 if polishing follows every measure, 400 if it
+        estimates some, and otherwise 1,500; fewer above 700 rows.
     edit_share : float, optional
         The largest share of rows that polishing may move; 0.2 by default.
     tune : names, optional
@@ -79,19 +108,19 @@ def shape(
     variants = variants_of(source, seed, tune)
     start = variants.draw(variants.origin)
     check_searchable(target, start)
-    incremental = target.goals.keys() <= set(TRACKED)
-    if evaluations is None:
-        evaluations = round((200 if incremental else 1500) * np.clip(700 / len(start), 0.25, 1))
+    tracked = trackable(start, target.goals) if edit_share else []
+    effort = _effort(target, tracked, len(start))
+    evaluations = effort.evaluations if evaluations is None else evaluations
 
     rng = np.random.default_rng([seed, 2])
-    enough = target.tolerance / 2 if not edit_share else 0.012 if incremental else 0.004
+    enough, until = (effort.enough, _TUNING_SHARE) if edit_share else (target.tolerance / 2, 1.0)
     with Judge(target, evaluations, anti_learning=anti_learning, progress=progress) as judge:
-        tuned = Tuner(variants, judge, enough, until=0.65 if edit_share else 1.0).run(rng)
+        tuned = Tuner(variants, judge, effort.weights, enough, until).run(rng)
         data, edited, spacing = tuned.data, 0, None
         if edit_share:
             spacing = variants.spacing(tuned.position)
             polisher = Polisher(data, tuned.values, judge, spacing.gap, edit_share)
-            polisher.run(rng, moves=max(30_000, 8 * len(data)))
+            polisher.run(rng, effort.moves)
             data, edited = polisher.data, polisher.edited
 
     notes = {"method": "shape", "knobs": variants.knobs(tuned.position), "edited_rows": edited}

@@ -33,12 +33,17 @@ class _Sample(list):
 class Tuner:
     """Searches `variants` until every miss is within `enough`, or the share `until` of the budget is spent.
 
+    `weights` say how much each measure's miss counts.
+
     It first bisects along the line from the hardest to the easiest distribution, which settles most single
     targets. CMA-ES then turns all the knobs, helped in each generation by steps of a local linear model.
     """
 
-    def __init__(self, variants: Variants, judge: Judge, enough: float, until: float = 1.0) -> None:
+    def __init__(
+        self, variants: Variants, judge: Judge, weights: Floats, enough: float, until: float
+    ) -> None:
         self._variants, self._judge, self._enough, self._until = variants, judge, enough, until
+        self._weights = weights
         self._positions: list[Floats] = []
         self._residuals: list[Floats] = []
         self._losses: list[float] = []
@@ -62,14 +67,14 @@ class Tuner:
         inside = position.clip(0, 1)
         data = self._variants.draw(inside)
         values = self._judge.measure(data)
-        loss = self._judge.loss(data, values)
+        loss = self._judge.loss(data, values, self._weights)
         loss += _THRIFT * np.abs(inside - self._variants.origin).sum() / (len(inside) or 1)
         if self._losses and loss < self.best.loss and (crowding := self._variants.crowding(inside, data)):
             loss = self.best.loss + crowding
         if not self._losses or loss < self.best.loss:
             self.best: Candidate = Candidate(inside, data, values, loss)
         self._positions.append(inside)
-        self._residuals.append(self._judge.target.weights * self._judge.target.residuals(values))
+        self._residuals.append(self._weights * self._judge.target.residuals(values))
         self._losses.append(loss)
         return loss + 0.05 * ((position - inside) ** 2).sum()
 
