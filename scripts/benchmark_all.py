@@ -2,26 +2,23 @@
 
 "Command" and "peer's script" are whole processes, start-up included. "Python" and "peer's call" are a second
 call in a running process. The data are scikit-learn's make_classification with 15 attributes and a minority
-of 10%. Prints a Markdown table.
+of 10%. Every timed run of a study starts with an empty cache. Prints a Markdown table.
 
-    python scripts/benchmark_all.py [--only measure filter ...]
+    python scripts/benchmark_all.py [--only measure filter ...] [--sizes small large]
 """
 
-import argparse
 import os
 import shlex
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import timing
 from sklearn.datasets import make_classification
-from tabulate import tabulate
 
 import wekagen
 from wekagen import bridge
@@ -32,15 +29,13 @@ CLEAN = "weka.filters.supervised.instance.CleanBoundaryMinority"
 ARRAYS = "X, y = np.load('data.npz').values()"
 LOADED = "data = wekagen.read('data.arff')"
 
-TWICE = """
-import os, sys, time, warnings, numpy as np, wekagen
+SIZES = {"small": 1, "large": 10}
+PRELUDE = """
+import os, tempfile, warnings, numpy as np, wekagen
 warnings.simplefilter("ignore")
-n, call = int(sys.argv[1]), sys.argv[3]
-exec(sys.argv[2])
-exec(call)
-began = time.perf_counter()
-exec(call)
-print(time.perf_counter() - began)
+def new_folder():
+    os.environ["WEKAGEN_CACHE"] = tempfile.mkdtemp(dir=os.getcwd())
+    return tempfile.mkdtemp(dir=os.getcwd())
 """
 
 
@@ -114,7 +109,7 @@ FEATURES = {
     "competence": Feature(
         10,
         "competence --classifier J48 --datasets {n} -o study-{n}",
-        "| wekagen.competence('J48', datasets=n, output=f'study-{time.time()}')",
+        "| wekagen.competence('J48', datasets=n, output=new_folder())",
         unit="data sets",
     ),
     "recommend": Feature(
@@ -127,19 +122,9 @@ FEATURES = {
 }
 
 
-def process(*command: object) -> tuple[float, str]:
-    began = time.perf_counter()
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).resolve().parent)}
-    done = subprocess.run(list(map(str, command)), env=environment, capture_output=True, text=True)
-    if done.returncode:
-        raise SystemExit(f"{command}\n{done.stderr}")
-    return time.perf_counter() - began, done.stdout
-
-
-def twice(code: str, size: int) -> tuple[float, float]:
-    """The seconds of a script that makes the call once, and those of a second call."""
-    whole, printed = process(sys.executable, "-c", TWICE, size, *map(str.strip, code.split("|", 1)))
-    return whole - float(printed.split()[-1]), float(printed.split()[-1])
+def time_code(code: str, size: int) -> timing.FreshTiming:
+    setup, call = code.split("|", 1)
+    return timing.time_fresh(f"{PRELUDE}n = {size}\n{setup.strip()}", call.strip())
 
 
 def write_data(rows: int) -> None:
@@ -151,39 +136,44 @@ def write_data(rows: int) -> None:
 
 def row(name: str, feature: Feature, size: int) -> dict[str, str]:
     write_data(max(size, 100))
-    script, call = twice(feature.call, size)
+    ours = time_code(feature.call, size)
+    seconds = ours.script_seconds
     if feature.command:
-        script, _ = process(sys.executable, "-m", "wekagen", *shlex.split(feature.command.format(n=size)))
-    cells = {"feature": name, "size": f"{size:,} {feature.unit}", "command": f"{script:.3g} s"}
-    cells |= {"Python": f"{call:.3g} s", "Weka": ""}
+        empty_cache = {"WEKAGEN_CACHE": tempfile.mkdtemp(dir=Path.cwd())}
+        words = shlex.split(feature.command.format(n=size))
+        seconds = timing.time_wekagen(*words, environment=empty_cache).seconds
+    cells = {"feature": name, "size": f"{size:,} {feature.unit}", "command": timing.as_seconds(seconds)}
+    cells |= {"Python": timing.as_seconds(ours.seconds), "Weka": ""}
     if feature.weka:
         java = shutil.which("java", path=bridge.java_home() / "bin")
         class_path = os.pathsep.join(map(str, bridge.class_path()))
-        cells["Weka"] = (
-            f"{process(java, *bridge.jvm_flags(), '-cp', class_path, *feature.weka.split())[0]:.3g} s"
-        )
+        weka = timing.time_command(java, *bridge.jvm_flags(), "-cp", class_path, *feature.weka.split())
+        cells["Weka"] = timing.as_seconds(weka.seconds)
     if feature.peer:
-        peer_script, peer_call = twice(feature.peer_call, size)
-        cells |= {
-            "peer": feature.peer,
-            "peer's script": f"{peer_script:.3g} s",
-            "peer's call": f"{peer_call:.3g} s",
-        }
-        cells["faster by"] = f"{peer_script / script:.1f}x, {peer_call / call:.1f}x"
+        peer = time_code(feature.peer_call, size)
+        ratios = timing.as_ratio(peer.script_seconds, seconds), timing.as_ratio(peer.seconds, ours.seconds)
+        cells["peer"] = feature.peer
+        cells["peer's script"] = timing.as_seconds(peer.script_seconds)
+        cells["peer's call"] = timing.as_seconds(peer.seconds)
+        cells["faster by"] = ", ".join(ratios)
     print(cells, file=sys.stderr)
     return cells
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--only", nargs="+", choices=FEATURES, default=list(FEATURES))
-    names = parser.parse_args().only
+    parser = timing.options_parser(__doc__, list(FEATURES))
+    parser.add_argument("--sizes", nargs="+", choices=SIZES, default=list(SIZES), help="run these sizes only")
+    options = parser.parse_args()
+    rows = []
     with tempfile.TemporaryDirectory() as folder, chdir(folder):
-        if "recommend" in names and "competence" not in names:
-            wekagen.competence("J48", datasets=100, output="study-100")
-        chosen = {name: feature for name, feature in FEATURES.items() if name in names}
-        rows = [row(name, f, size) for name, f in chosen.items() for size in (f.small, 10 * f.small)]
-    print(tabulate(rows, "keys", "github", disable_numparse=True))
+        for name, feature in FEATURES.items():
+            if name not in options.only:
+                continue
+            if name == "recommend" and not Path("study-100").exists():
+                wekagen.competence("J48", datasets=100, output="study-100")
+            for size in options.sizes:
+                rows.append(row(name, feature, feature.small * SIZES[size]))
+    timing.print_table(rows)
 
 
 if __name__ == "__main__":
