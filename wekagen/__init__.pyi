@@ -1,5 +1,6 @@
 from .api._competence import competence as competence
 from .api._cover import cover as cover
+from .api._diagnose import diagnose as diagnose
 from .api._evaluate import evaluate as evaluate
 from .api._filter import apply_filter as apply_filter
 from .api._generate import generate as generate
@@ -21,3 +22,4 @@ from .generators.treatments import register_treatment as register_treatment
 from .io import read as read
 from .io import write as write
 from .measures import register_measure as register_measure
+from .report import Diagnosis as Diagnosis

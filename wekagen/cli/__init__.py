@@ -14,6 +14,7 @@ import click
 
 from wekagen.cli._competence import competence, recommend
 from wekagen.cli._cover import cover
+from wekagen.cli._diagnose import diagnose
 from wekagen.cli._evaluate import evaluate
 from wekagen.cli._filter import filter_command
 from wekagen.cli._generate import generate
@@ -38,6 +39,7 @@ cli.add_command(explore)
 cli.add_command(weka_package)
 cli.add_command(packages)
 cli.add_command(measure)
+cli.add_command(diagnose)
 cli.add_command(generate)
 cli.add_command(cover)
 

@@ -102,7 +102,8 @@ class BuiltIn:
             path = Path(folder, f"{self.name}.arff")
             path.write_text(self._source.text(_package_folder()), "utf-8")
             data = read(path)
-        data = _without_rare_classes(_without_columns(data, self._without))
+        kept = [j for j, attribute in enumerate(data.attributes) if attribute.name not in self._without]
+        data = _without_rare_classes(data.select(kept))
         return replace(data, name=self.name, provenance={"family": self.name})
 
 
@@ -114,24 +115,11 @@ def _package_folder() -> Path:
     return Path(spec.origin).parent / "data" / "classification"
 
 
-def _without_columns(data: Dataset, names: tuple[str, ...]) -> Dataset:
-    kept = [j for j, attribute in enumerate(data.attributes) if attribute.name not in names]
-    return replace(
-        data,
-        values=np.ascontiguousarray(data.values[:, kept]),
-        attributes=tuple(data.attributes[j] for j in kept),
-        class_index=kept.index(data.class_index),
-    )
-
-
 def _without_rare_classes(data: Dataset) -> Dataset:
     kept = np.flatnonzero(data.class_counts >= _SMALLEST_CLASS)
     data = data.take(np.isin(data.y, kept))
-    values = data.values.copy()
-    values[:, data.class_index] = np.searchsorted(kept, data.y)
-    attributes = list(data.attributes)
-    attributes[data.class_index] = replace(data.class_attribute, labels=tuple(data.classes[k] for k in kept))
-    return replace(data, values=values, attributes=tuple(attributes))
+    attribute = replace(data.class_attribute, labels=tuple(data.classes[k] for k in kept))
+    return data.with_column(data.class_index, np.searchsorted(kept, data.y).astype(np.float64), attribute)
 
 
 def _keel(name: str) -> _Arff:

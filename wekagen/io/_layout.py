@@ -16,6 +16,8 @@ from wekagen.dataset import is_gap, is_number, readings
 from wekagen.errors import InputError
 from wekagen.io._text import read_text
 
+SEPARATOR_HINT = re.compile(r'(?i)"?sep=."?(?=[\r\n])')
+
 _SEPARATORS = "\t;|,"  # the comma loses a tie, since it may be a decimal mark
 _HEAD_ROWS = 100
 _HEAD_CELLS = 100_000  # ends the head of a wide table early
@@ -167,7 +169,7 @@ def find_layout(text: str, dialect: Dialect | None = None, file: Path | None = N
     """The table in `text`, which is all there is, or the `read_opening` of `file`."""
     if "\0" in text:
         raise InputError("This is not plain text. If it is UTF-16, say --encoding utf-16.")
-    if hint := re.match(r'(?i)"?sep=."?(?=[\r\n])', text):
+    if hint := SEPARATOR_HINT.match(text):
         return find_layout((read_text(file, "utf-8") if file else text)[hint.end() :], dialect)
     dialect = dialect or _find_dialect(text)
     if dialect.separator == " ":

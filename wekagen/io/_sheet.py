@@ -18,7 +18,7 @@ from wekagen.io._text import check_bytes
 log = logging.getLogger("wekagen")
 
 
-def sheet_layout(path: Path) -> Layout:
+def sheet_layout(path: Path, *, quiet: bool = False) -> Layout:
     """The table on the first visible sheet that holds anything. Its lines are the sheet's rows."""
     import openpyxl
 
@@ -33,7 +33,7 @@ def sheet_layout(path: Path) -> Layout:
             for sheet in sheets:
                 sheet.reset_dimensions()  # some programs state them wrongly
                 if text := _as_text(sheet.iter_rows(values_only=True)):
-                    if len(sheets) > 1:
+                    if len(sheets) > 1 and not quiet:
                         log.warning("%s: read the sheet %r, one of %d.", path, sheet.title, len(sheets))
                     return find_layout(text, Dialect("\t"))
     except InputError:

@@ -18,17 +18,21 @@ from wekagen.measures._prepare import gower_matrix
 from wekagen.measures._registry import GROUPS, Names, register_measure, resolve
 from wekagen.measures._sources import MeasureRequest
 from wekagen.measures._svm import fit_svm
-from wekagen.measures._workspace import cores
+from wekagen.measures._trees import Grower, binned
+from wekagen.measures._workspace import Workspace, cores
 
 __all__ = [
     "GROUPS",
+    "Grower",
     "Limits",
     "Measure",
     "MeasureRequest",
     "Measurements",
     "Names",
     "Undefined",
+    "Workspace",
     "as_columns",
+    "binned",
     "check_limits",
     "compute",
     "cores",

@@ -33,7 +33,7 @@ from wekagen.report.page._blocks import (
     Picture,
     Section,
 )
-from wekagen.report.page._sheet import Row, Share, Sheet, Tone, Toned, Uncertain
+from wekagen.report.page._sheet import Row, Share, Sheet, Tone, Toned, Uncertain, percentage
 from wekagen.report.page._terminal import lead_text
 from wekagen.report.page._write import page_files, write_page
 
@@ -62,5 +62,6 @@ __all__ = [
     "Uncertain",
     "lead_text",
     "page_files",
+    "percentage",
     "write_page",
 ]

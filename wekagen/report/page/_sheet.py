@@ -82,13 +82,13 @@ def _shown(value: object) -> str:
     if value is None or value != value:
         return "-"
     if isinstance(value, Share):
-        return _percentage(round(value, 9) + 0.0)
+        return percentage(round(value, 9) + 0.0)
     if isinstance(value, float):
         return f"{value:.3f}" if value == 0 or abs(value) >= 0.001 else f"{value:.1e}"
     return str(value)
 
 
-def _percentage(share: float) -> str:
+def percentage(share: float) -> str:
     """Only none is 0%, and only all is 100%."""
     if 0 < share <= 0.005:
         return "<1%"
