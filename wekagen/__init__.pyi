@@ -1,3 +1,4 @@
+from .api._compare import compare as compare
 from .api._competence import competence as competence
 from .api._cover import cover as cover
 from .api._diagnose import diagnose as diagnose

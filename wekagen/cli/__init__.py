@@ -12,6 +12,7 @@ from typing import NoReturn
 
 import click
 
+from wekagen.cli._compare import compare
 from wekagen.cli._competence import competence, recommend
 from wekagen.cli._cover import cover
 from wekagen.cli._diagnose import diagnose
@@ -32,6 +33,7 @@ def cli() -> None:
 
 cli.add_command(competence)
 cli.add_command(stress)
+cli.add_command(compare)
 cli.add_command(recommend)
 cli.add_command(evaluate)
 cli.add_command(filter_command)

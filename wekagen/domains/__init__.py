@@ -5,6 +5,7 @@ It reads finished results only, and returns numbers.
 
 from wekagen.domains._analysis import Analysis, Domain
 from wekagen.domains._check import Errors, Estimate, Held, bootstrap, errors, groups
+from wekagen.domains._comparison import Mark, Match, Scoreboard, mark_of
 from wekagen.domains._effects import WORTH, Effect, Experiment, Recovery
 from wekagen.domains._findings import Duel, Explanation, Standing, Tolerance
 from wekagen.domains._footprint import KNOWN, Axis, footprint
@@ -40,11 +41,14 @@ __all__ = [
     "Experiment",
     "Explanation",
     "Held",
+    "Mark",
+    "Match",
     "Paired",
     "Question",
     "Ranking",
     "Recovery",
     "Rule",
+    "Scoreboard",
     "Standing",
     "Tolerance",
     "WinCount",
@@ -54,6 +58,7 @@ __all__ = [
     "errors",
     "footprint",
     "groups",
+    "mark_of",
     "over_folds",
     "rank_classifiers",
     "verdicts",

@@ -1,4 +1,6 @@
 from ._engine import check_ran as check_ran
+from ._estimates import FoldEstimates as FoldEstimates
+from ._estimates import is_pooled as is_pooled
 from ._inputs import label_of as label_of
 from ._metrics import METRICS as METRICS
 from ._metrics import Metric as Metric
