@@ -74,11 +74,12 @@ def test_a_random_estimator_repeats_and_settings_may_name_labels(numbers):
     assert [row["recall"] for row in first[1:]] == [1, 1] and first[0]["positive"] == "c"
 
 
-def test_weights_reach_an_estimator_that_takes_them(numbers):
+def test_weights_reach_an_estimator(numbers):
     heavy = replace(numbers, weights=np.where(numbers.y == numbers.minority, 50.0, 1))
     assert set(labels(wekagen.evaluate(heavy, make_pipeline(StandardScaler(), DummyClassifier())))) == {"c"}
-    plain, balanced = wekagen.evaluate(numbers, LogisticRegression(C=0.01), filters="ClassBalancer")
-    assert balanced["recall"] > plain["recall"] + 0.2
+    for estimator in (LogisticRegression(C=0.01), KNeighborsClassifier(60)):
+        plain, balanced = wekagen.evaluate(numbers, estimator, filters="ClassBalancer")
+        assert balanced["recall"] > plain["recall"] + 0.2
 
 
 def test_what_an_estimator_is_given():

@@ -51,17 +51,13 @@ def test_scores_equal_wekas_on_weighted_data_for_any_jobs(mixed):
     assert all(map(agrees, one))
 
 
-def test_a_filter_runs_inside_the_folds(mixed):
-    spec = "weka.filters.supervised.instance.SpreadSubsample -M 1"
-    plain, filtered = wekagen.evaluate(mixed, "J48", filters="SpreadSubsample -M 1")
+@pytest.mark.parametrize("classifier", ["weka.classifiers.trees.J48", "weka.classifiers.rules.OneR"])
+def test_a_filter_runs_inside_the_folds(mixed, classifier):
+    spec = "weka.filters.supervised.attribute.Discretize -D"
+    plain, filtered = wekagen.evaluate(mixed, classifier, filters="supervised.attribute.Discretize -D")
     assert (plain["filter"], filtered["filter"]) == (None, spec)
-    assert agrees(
-        filtered | {"classifier": "weka.classifiers.meta.FilteredClassifier"},
-        "-F",
-        spec,
-        "-W",
-        plain["classifier"],
-    )
+    wrapper = {"classifier": "weka.classifiers.meta.FilteredClassifier"}
+    assert agrees(filtered | wrapper, "-F", spec, "-W", classifier)
     assert plain["accuracy"] != filtered["accuracy"]
 
 
@@ -150,7 +146,7 @@ def test_the_scored_class_does_not_depend_on_the_first_row():
 
 def test_a_filter_replaces_no_seed(mixed):
     filters = ["weka.filters.AllFilter", "SpreadSubsample -M 1 -S 7", "SpreadSubsample -M 1 -S 8"]
-    results = wekagen.evaluate(mixed, ["RandomTree", "OneR"], filters=filters)
+    results = wekagen.evaluate(mixed, ["RandomTree", "Bagging -I 3 -S 5"], filters=filters)
     for plain, unchanged, seven, eight in (results[:4], results[4:]):
         assert [plain[name] for name in METRICS] == [unchanged[name] for name in METRICS]
         assert seven["auc"] != eight["auc"]
@@ -158,7 +154,7 @@ def test_a_filter_replaces_no_seed(mixed):
 
 def test_weights_from_a_filter_reach_a_classifier_that_takes_none():
     X, y = np.random.default_rng(0).normal(size=(200, 1)), np.arange(200) < 20
-    plain, balanced = wekagen.evaluate((X + y[:, None] / 2, y), "OneR", filters="ClassBalancer")
+    plain, balanced = wekagen.evaluate((X + y[:, None] / 2, y), "OneR -B 60", filters="ClassBalancer")
     assert balanced["recall"] > plain["recall"] + 0.1
 
 

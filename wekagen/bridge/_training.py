@@ -38,19 +38,17 @@ def each_fold(data: Dataset, folds: int, seed: int) -> Iterator[Fold]:
             yield Fold(train.astype(np.int64), test.astype(np.int64))
 
 
-def _training(train: Dataset, test: Dataset, filter: Scheme | None, *, takes_weights: bool) -> Any:
+def _training(train: Dataset, test: Dataset, filter: Scheme | None) -> Any:
     training = java("wekagen.Training")(to_instances(train), to_instances(test))
     if filter:
         training.filter(template("filter", filter.spec, filter.digest))
-        if not takes_weights:
-            training.sampleByNewWeights()
     return training
 
 
-def filter_fold(train: Dataset, test: Dataset, filter: Scheme, *, takes_weights: bool) -> Filtered:
+def filter_fold(train: Dataset, test: Dataset, filter: Scheme) -> Filtered:
     """Teach a Weka filter on `train` and apply it to both, for a learner outside Weka."""
     with java_errors():
-        training = _training(train, test, filter, takes_weights=takes_weights)
+        training = _training(train, test, filter)
         kept = np.array(training.kept, np.int64)
         return Filtered(from_instances(training.train), from_instances(training.test), kept)
 
@@ -59,8 +57,7 @@ def classify(train: Dataset, test: Dataset, scheme: Scheme, filter: Scheme | Non
     """Each test row's probability of each class. A row left unclassified has zeros."""
     with java_errors():
         classifier = template("classifier", scheme.spec, scheme.digest)
-        takes_weights = isinstance(classifier, java("weka.core.WeightedInstancesHandler"))
-        training = _training(train, test, filter, takes_weights=takes_weights)
+        training = _training(train, test, filter)
         table = np.array(training.classify(classifier), np.float64).reshape(-1, len(train.classes))
         chances = np.zeros((len(test), len(train.classes)))
         chances[np.array(training.kept, np.int64)] = table

@@ -75,7 +75,9 @@ class EstimatorLearner(Learner):
         answers = Answers(np.full(len(test), UNCLASSIFIED), np.zeros((len(test), len(test.classes))))
         kept = np.arange(len(test))
         if self.filter:
-            train, test, kept = bridge.filter_fold(train, test, self.filter, takes_weights=bool(weights_name))
+            train, test, kept = bridge.filter_fold(train, test, self.filter)
+        if not weights_name and np.ptp(train.weights):
+            train = _weighted_sample(train)
         sparse = _tags(estimator).input_tags.sparse
         X, X_test = encode(train, test, takes_missing=_takes_missing(estimator), takes_sparse=sparse)
         codes, targets = _targets(train, estimator)
@@ -92,6 +94,12 @@ class EstimatorLearner(Learner):
             confidence = _confidence(estimator, X_test, answers.predicted[kept, None] == learnt)
             answers.confidence[np.ix_(kept, learnt)] = confidence
         return answers
+
+
+def _weighted_sample(train: Dataset) -> Dataset:
+    """As many rows, drawn by their weights, as Weka's meta-classifiers do for one that takes no weights."""
+    chances = train.weights / train.weights.sum()
+    return train.take(np.random.default_rng(_SEED).choice(len(train), len(train), p=chances))
 
 
 def _tags(estimator: Any) -> Any:

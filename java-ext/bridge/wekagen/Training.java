@@ -1,14 +1,13 @@
 package wekagen;
 
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.Random;
-import java.util.Set;
 import weka.classifiers.AbstractClassifier;
 import weka.classifiers.Classifier;
 import weka.core.BatchPredictor;
 import weka.core.Instance;
 import weka.core.Instances;
+import weka.core.WeightedInstancesHandler;
 import weka.filters.Filter;
 
 /**
@@ -23,7 +22,7 @@ public final class Training {
   /** The test rows that the filter let through. The others are left unclassified. */
   public int[] kept;
 
-  private boolean reweighted;
+  private Random random;
 
   public Training(Instances train, Instances test) {
     this.train = train;
@@ -36,14 +35,14 @@ public final class Training {
   /** Teaches a copy of the filter on the training rows, and passes each test row through it alone. */
   public void filter(Filter template) throws Exception {
     Filter filter = Filter.makeCopy(template);
-    Set<Double> weights = weights(train);
+    random = train.getRandomNumberGenerator(1);
+    sampleByWeightsFor(filter);
     filter.setInputFormat(train);
     Instances filtered = Filter.useFilter(train, filter);
     if (filtered.classIndex() < 0 || !filtered.classAttribute().equals(train.classAttribute())) {
       throw new IllegalArgumentException("The filter changes the class attribute.");
     }
     train = filtered;
-    reweighted = !train.allInstanceWeightsIdentical() && !weights.containsAll(weights(train));
     Instances passed = new Instances(train, test.size());
     for (int row = 0; row < test.size(); row++) {
       filter.input(test.get(row));
@@ -60,16 +59,19 @@ public final class Training {
     test = passed;
   }
 
-  /** For a learner that ignores weights: turns those that the filter gave into a weighted sample. */
-  public void sampleByNewWeights() {
-    if (reweighted) {
-      train = train.resampleWithWeights(new Random(1));
+  /** Where rows have weights that the filter or classifier cannot take, it gets a weighted sample. */
+  private void sampleByWeightsFor(Object scheme) {
+    if (!train.allInstanceWeightsIdentical() && !(scheme instanceof WeightedInstancesHandler)) {
+      train = train.resampleWithWeights(random);
     }
   }
 
   /** Trains a copy of the classifier, and gives the probability of each class for each kept test row. */
   public double[] classify(Classifier template) throws Exception {
     Classifier model = AbstractClassifier.makeCopy(template);
+    if (random != null) { // behind a filter
+      sampleByWeightsFor(model);
+    }
     model.buildClassifier(train);
     boolean batch =
         model instanceof BatchPredictor && ((BatchPredictor) model).implementsMoreEfficientBatchPrediction();
@@ -80,11 +82,5 @@ public final class Training {
       System.arraycopy(batch ? all[i] : model.distributionForInstance(test.get(i)), 0, table, i * classes, classes);
     }
     return table;
-  }
-
-  private static Set<Double> weights(Instances rows) {
-    Set<Double> weights = new HashSet<>();
-    rows.forEach(row -> weights.add(row.weight()));
-    return weights;
   }
 }

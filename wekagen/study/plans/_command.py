@@ -67,11 +67,7 @@ class Command:
         self.option("--timeout", protocol.timeout or "none")
 
     def reading(self, reading: io.Reading) -> None:
-        self.option("--class", reading.class_name)
-        if reading.encoding != "utf-8":
-            self.option("--encoding", reading.encoding)
-        for name, kind in (reading.columns or {}).items():
-            self.option("--column", f"{name}={kind}")
+        self._words += reading.arguments
 
     def into(self, plan: Plan) -> Plan:
         self.option("--metric", plan.metric)
