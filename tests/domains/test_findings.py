@@ -59,7 +59,7 @@ def test_intervals_and_tests_equal_scipys(made):
 def test_data_sets_from_one_source_count_as_one(made):
     results = experiments({"fades": made["fades"]})
     entries = tuple(
-        replace(entry, parent=f"source {i < MAPPED}") for i, entry in enumerate(results.main.entries)
+        replace(entry, ancestors=(f"source {i < MAPPED}",)) for i, entry in enumerate(results.main.entries)
     )
     related = replace(results, batches={"main": replace(results.main, entries=entries)})
     assert Explanation(results).findings and not Explanation(related).findings

@@ -99,7 +99,7 @@ def _cut(whole: Input, rows: int, seed: int, shelf: Shelf) -> Input:
     entry = replace(
         whole.entry,
         digest=part.digest,
-        parent=whole.entry.lineage,
+        ancestors=(whole.entry.digest, *whole.entry.ancestors),
         class_counts=part.class_counts,
         minority=part.minority,
         skipped=part.skipped,

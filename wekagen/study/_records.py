@@ -66,8 +66,8 @@ class Entry:
         Its place in the study's folder, if it is kept there.
     family, method, flags, settings
         What its generator says of it. Other data is a family of its own.
-    parent
-        The digest of the data set that it was made from.
+    ancestors
+        The digests of the data sets that it was made from, and of theirs; the earliest comes last.
     origin
         A line of credit for a built-in data set.
     attributes, numeric
@@ -86,7 +86,7 @@ class Entry:
     method: str = "given"
     flags: str = ""
     settings: dict[str, float] = field(default_factory=dict)
-    parent: str | None = None
+    ancestors: tuple[str, ...] = ()
     origin: str | None = None
     attributes: int = 0
     numeric: int = 0
@@ -97,7 +97,7 @@ class Entry:
 
     @classmethod
     def of(cls, data: Dataset, name: str, role: Role) -> Self:
-        flags = data.provenance.get("flags", [])
+        flags, ancestors = data.provenance.get("flags", []), data.provenance.get("ancestors")
         settings = {}
         if data.provenance.get("method"):
             from wekagen.generators import true_settings
@@ -112,7 +112,7 @@ class Entry:
             method=str(data.provenance.get("method", "given")),
             flags=" ".join(map(str, flags)) if isinstance(flags, list) else str(flags),
             settings=settings,
-            parent=str(data.provenance["parent"]) if "parent" in data.provenance else None,
+            ancestors=tuple(map(str, ancestors)) if isinstance(ancestors, list) else (),
             attributes=len(data.features),
             numeric=int(np.count_nonzero(~data.nominal)),
             classes=tuple(map(str, data.classes)),
@@ -132,7 +132,7 @@ class Entry:
     @property
     def lineage(self) -> str:
         """The same for a data set and all that were made from it. They are not independent evidence."""
-        return self.parent or self.digest or self.name
+        return self.ancestors[-1] if self.ancestors else self.digest or self.name
 
     def positive(self, chosen: str | None) -> str | None:
         """The class that recall, precision and the like are of."""

@@ -70,7 +70,7 @@ def place_of(name: str, role: Role) -> str:
 
 
 def supply(wanted: Sequence[Supply], folder: Folder, pool: Pool, *, progress: bool) -> list[Input]:
-    code = source_digest("generators", "measures", "io", "dataset", "study")
+    code = _code()
     lacking = []
     for one in wanted:
         if not folder.find(one.made_from):
@@ -92,6 +92,10 @@ def supply(wanted: Sequence[Supply], folder: Folder, pool: Pool, *, progress: bo
     return [_input(one, folder) for one in wanted]
 
 
+def _code() -> str:
+    return source_digest("dataset", "io", "measures", "generators", "study")
+
+
 def _as_arff(make: Callable[[], Dataset]) -> bytes:
     return io.encode(make(), "data.arff")
 
@@ -101,9 +105,7 @@ def _input(one: Supply, folder: Folder) -> Input:
     if not kept:
         raise WekagenError(f"The file of {one.name} changed while it was in use. Repeat the command.")
     read = partial(io.load, folder.path / kept.name)
-    key = values_digest(
-        "entry", kept.digest, one.name, one.role, source_digest("io", "dataset", "generators")
-    )
+    key = values_digest("entry", kept.digest, one.name, one.role, _code())
     entry = folder.shelf.remember(key, Entry, lambda: Entry.of(read(), one.name, one.role), public=True)
     source = io.Source(str(folder.path / kept.name), entry.class_name, entry.digest, read)
     return Input(replace(entry, file=kept.name, origin=one.origin), source.load, public=True)

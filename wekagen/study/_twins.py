@@ -46,7 +46,7 @@ def find_twins(candidates: Sequence[Input], mapped: Sequence[Input]) -> list[Ent
 
 
 def _related(one: Entry, other: Entry) -> bool:
-    return bool({one.digest, one.lineage} & {other.digest, other.lineage})
+    return bool({one.digest, *one.ancestors} & {other.digest, *other.ancestors})
 
 
 def _alike(one: _Sketch, other: _Sketch) -> bool:
