@@ -43,7 +43,8 @@ def source_digest(*packages: str) -> str:
     """Of some of wekagen's own packages, such as "measures", and of the libraries that do their
     arithmetic.
     """
-    files = [file for package in packages for file in (_PACKAGE / package).rglob("*.py")]
+    found = [file for package in packages for file in (_PACKAGE / package).rglob("*.*")]
+    files = [file for file in found if file.suffix in (".py", ".html", ".css", ".js")]
     return values_digest(files_digest(files), *map(installed_version, ("numpy", "scipy", "numba")))
 
 

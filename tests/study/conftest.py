@@ -1,7 +1,6 @@
 import pytest
 
 import wekagen
-from wekagen.api._kept import Kept
 from wekagen.study._engine import _Engine
 
 
@@ -21,7 +20,7 @@ def jobs(monkeypatch):
         take(engine, tag, result)
 
     monkeypatch.setattr(_Engine, "take", spy)
-    monkeypatch.setattr(Kept, "_write_study", lambda *_: None)
+    monkeypatch.setattr("wekagen.api._kept.write_study", lambda *_: None)
     return done
 
 

@@ -43,7 +43,10 @@ def test_only_its_own_stale_figures_are_deleted(tmp_path):
         (tmp_path / "figures").mkdir()
         for name in ("old", "new", "theirs"):
             (tmp_path / "figures" / f"{name}.svg").touch()
-        folder.keep_only(["figures/new.svg"])
+        folder.note_report(["figures/new.svg"], "these results")
+        assert folder.holds_report("these results") and not folder.holds_report("others")
+        (tmp_path / "figures" / "new.svg").write_text("edited")
+        assert not folder.holds_report("these results")
     assert sorted(path.stem for path in tmp_path.glob("figures/*")) == ["new", "theirs"]
 
 

@@ -90,7 +90,4 @@ def compare(
     """
     protocol, reading = Protocol(folds, seed, repeats, timeout), Reading(class_name, encoding, columns)
     order = EvaluateOrder(data, classifiers, filters, protocol, reading, label_of(positive), metric)
-    with order.compare(Setup(jobs, scheduler, progress, output, force)) as finished:
-        study = Comparison(finished.stored)
-        study._write_study(finished.folder)
-    return study
+    return Comparison.of(order.compare(Setup(jobs, scheduler, progress, output, force)))

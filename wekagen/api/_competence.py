@@ -93,7 +93,4 @@ def competence(
         metric=metric,
         positive=label_of(positive),
     )
-    with order.run(Setup(jobs, scheduler, progress, output, force, cache)) as finished:
-        study = Study(finished.stored)
-        study._write_study(finished.folder)
-    return study
+    return Study.of(order.run(Setup(jobs, scheduler, progress, output, force, cache)))

@@ -1,15 +1,17 @@
 """What the studies that keep a folder have in common."""
 
 import html
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Self
 
 from wekagen.api._runs import Runs
 from wekagen.api._table import Table
 from wekagen.domains import Explanation
 from wekagen.files import PathLike
-from wekagen.report import Figure, Report
+from wekagen.report import Figure, Report, write_study
 from wekagen.report.page import Lead, lead_text
-from wekagen.study import Folder, Stored
+from wekagen.study import Finished, Stored
 
 
 class Kept(Runs):
@@ -37,8 +39,13 @@ class Kept(Runs):
         self._report().write_anywhere(path, is_own=path.resolve() == self.folder.resolve())
         return path / "report.html"
 
-    def _write_study(self, folder: Folder) -> None:
-        self._report().write_study(folder)
+    @classmethod
+    def of(cls, running: AbstractContextManager[Finished]) -> Self:
+        """Run a study to its end, and write its report."""
+        with running as finished:
+            study = cls(finished.stored)
+            write_study(finished, study._report)
+        return study
 
     def __str__(self) -> str:
         return lead_text(self._lead(drawn=False))

@@ -86,7 +86,4 @@ def stress(
         metric=metric,
         positive=label_of(positive),
     )
-    with order.run(Setup(jobs, scheduler, progress, output, force, cache)) as finished:
-        study = Stress(finished.stored)
-        study._write_study(finished.folder)
-    return study
+    return Stress.of(order.run(Setup(jobs, scheduler, progress, output, force, cache)))

@@ -22,4 +22,3 @@ from .plans._setup import Finished as Finished
 from .plans._setup import Setup as Setup
 from .plans._stress import EXPERIMENT_FOLDS as EXPERIMENT_FOLDS
 from .plans._stress import StressOrder as StressOrder
-from .storage import Folder as Folder

@@ -6,6 +6,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
+from wekagen.digests import bytes_digest
 from wekagen.files import PathLike
 from wekagen.study._records import Results
 from wekagen.study._stored import Stored
@@ -41,19 +44,24 @@ class Setup:
 
 @dataclass(frozen=True)
 class Finished:
-    """A study whose folder is still claimed, so that its report can be written."""
+    """A study whose folder is still claimed, so that its report can be written.
+
+    `digest` is of its results.
+    """
 
     stored: Stored
     folder: Folder
+    digest: str
 
 
 def finish(results: Results, folder: Folder) -> Finished:
-    if before := folder.shelf.get(RESULTS, Results):
-        names = {entry.name for entry in results.main.entries}
-        if left := sum(entry.name not in names for entry in before.main.entries):
+    packed = msgspec.msgpack.encode(results)
+    if folder.shelf.packed(RESULTS) != packed:
+        before, names = folder.shelf.get(RESULTS, Results), {entry.name for entry in results.main.entries}
+        if before and (left := sum(entry.name not in names for entry in before.main.entries)):
             log.warning(
                 "The report now leaves out %d data set(s) of the last run; their results are kept.", left
             )
-    folder.shelf.put(RESULTS, results)
+        folder.shelf.put(RESULTS, results)
     folder.shelf.flush()
-    return Finished(Stored(results, folder.path), folder)
+    return Finished(Stored(results, folder.path), folder, bytes_digest(packed))

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -105,12 +105,19 @@ class Folder:
             self._record(KeptFile(name))
         self._store.commit()
 
-    def keep_only(self, names: Iterable[str]) -> None:
-        """Delete the figures and tables of an earlier report that are not among `names`."""
+    def holds_report(self, made_from: str) -> bool:
+        """Whether every file of that report stands as it was written."""
+        files = [file for file in self._own.values() if file.made_from == made_from]
+        return bool(files) and all(map(self._stands, files))
+
+    def note_report(self, names: Sequence[str], made_from: str) -> None:
+        """Record the files of a report that has been written, and delete what is left of the last one."""
         for name in self._own.keys() - set(names):
             if PurePosixPath(name).parts[0] not in ("datasets", "real"):
                 (self.path / name).unlink(missing_ok=True)
                 self._forget(name)
+        for name in names:
+            self._record(KeptFile(name, bytes_digest((self.path / name).read_bytes()), made_from))
         self._store.commit()
 
     def drop_generated(self, but: str) -> None:

@@ -42,6 +42,10 @@ class Shelf:
         self._items.put(key, packed)
         return record
 
+    def packed(self, key: str) -> bytes | None:
+        """A record of the store, as MessagePack."""
+        return self._items.get(key)
+
     def put(self, key: str, record: object, *, public: bool = False) -> None:
         packed = msgspec.msgpack.encode(record)
         self._items.put(key, packed)

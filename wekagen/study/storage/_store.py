@@ -26,7 +26,7 @@ COMMIT;
 class KeptFile(NamedTuple):
     """A file that wekagen wrote in the folder.
 
-    A data set has a `digest`, and says what it was `made_from`.
+    Once written, it has a `digest`, and says what it was `made_from`.
     """
 
     name: str
