@@ -12,7 +12,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-STUDY = "competence --classifier J48 --against NaiveBayes --datasets 3 --real data.arff -o study"
+STUDY = "competence --classifier J48 --against IBk --datasets 3 --treatment none --real data.arff -o study"
 SAMPLER = "import wekagen.filters as f; f.CleanBoundaryMinority().fit_resample([[0], [1], [5]], [0, 1, 1])"
 
 

@@ -55,7 +55,7 @@ def test_the_wrapper_can_share_our_jvm(script):
     ],
 )
 def test_specs_as_weka_users_type_them(spec, key):
-    assert bridge.resolve_scheme(spec).key == key
+    assert bridge.resolve_scheme("classifier", spec).spec == key
 
 
 @pytest.mark.parametrize(
@@ -73,5 +73,5 @@ def test_specs_as_weka_users_type_them(spec, key):
 )
 def test_a_wrong_spec_gets_one_helpful_line(spec, message):
     with pytest.raises(InputError) as error:
-        bridge.resolve_scheme(spec)
+        bridge.resolve_scheme("classifier", spec)
     assert message in str(error.value) and "\n" not in str(error.value)

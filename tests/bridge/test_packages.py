@@ -137,6 +137,10 @@ def test_what_is_neither_a_file_nor_a_name_is_refused(source, message):
         wekagen.install_package(source)
 
 
-def test_a_class_of_an_official_package_is_traced_to_it():
-    assert "`wekagen packages install alternatingDecisionTrees`" in bridge.package_hint("adtree")
-    assert bridge.package_hint("Tree") == ""
+@pytest.mark.parametrize(
+    ("spec", "package"),
+    [("RotationForest -G 3", "rotationForest"), ("adtree", "alternatingDecisionTrees"), ("SMOTE", "NAME")],
+)
+def test_an_unknown_classifier_is_traced_to_its_package(spec, package):
+    with pytest.raises(InputError, match=f"`wekagen packages install {package}`"):
+        bridge.resolve_scheme("classifier", spec)

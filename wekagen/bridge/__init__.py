@@ -21,7 +21,6 @@ from wekagen.bridge._packages import Package as Package
 from wekagen.bridge._packages import install_package as install_package
 from wekagen.bridge._packages import installed_packages as installed_packages
 from wekagen.bridge._packages import load_packages as load_packages
-from wekagen.bridge._packages import package_hint as package_hint
 from wekagen.bridge._runtime import class_path as class_path
 from wekagen.bridge._runtime import java_command as java_command
 from wekagen.bridge._runtime import java_home as java_home

@@ -161,10 +161,10 @@ def _known_packages() -> dict[str, str]:
     return {package.lower(): package for package in _official_classes().values()}
 
 
-def package_hint(class_name: str) -> str:
-    """How to get a class of Weka's repository, given its full or short name; "" for any other class."""
+def package_hint(kind: str, class_name: str) -> str:
+    """How to get a classifier or filter of Weka's repository, by its full or short name; else ""."""
     ending = "." + class_name.lstrip(".").lower()
     for known, package in _official_classes().items():
-        if f".{known}".lower().endswith(ending):
+        if known.startswith(f"weka.{kind}s.") and f".{known}".lower().endswith(ending):
             return f"It is in a Weka package: run `wekagen packages install {package}`."
     return ""

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from wekagen.bridge._jvm import java, java_errors
-from wekagen.bridge._packages import load_packages
+from wekagen.bridge._packages import load_packages, package_hint
 from wekagen.bridge._runtime import class_path, weka_jars
 from wekagen.digests import files_digest
 from wekagen.errors import InputError, unknown
@@ -189,6 +189,8 @@ def _full_name(kind: Kind, name: str) -> str:
         matches = [full for full in map(str, found) if full.lower().endswith(ending)]
     if len(matches) > 1:
         raise InputError(f"The {kind} {name!r} could be {' or '.join(matches)}. Give the full name.")
+    if not matches and (advice := package_hint(kind, name)):
+        raise InputError(f"Unknown {kind} {name!r}. {advice}")
     if not matches:
         short = {full.rpartition(".")[2]: full for full in _bundled(kind) if _is_a(kind, full)}
         hint = "Give a Weka class name. For one in a Weka package, run `wekagen packages install NAME`."
