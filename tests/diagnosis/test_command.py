@@ -40,7 +40,7 @@ def test_a_doubtful_row_is_found_by_the_spreadsheets_number(sheet, run):
     number, identifier, *_ = printed.split("---\n")[1].split()
     with sheet.open(newline="") as text:
         assert list(csv.reader(text))[int(number) - 1][0] == identifier == f"P{WRONG:03}"
-    assert "explains any of the class" in printed and "marker" in printed
+    assert "Only marker" in printed
     assert list(sheet.parent.iterdir()) == [sheet]
 
 
@@ -95,6 +95,18 @@ def test_the_folder_holds_a_report_the_rows_and_the_data(sheet, tmp_path):
     with pytest.raises(wekagen.InputError, match="--force"):
         wekagen.diagnose(sheet, output=folder)
     check_report(folder / "report.html", DESKTOP)
+
+
+def test_wide_noise_is_given_no_virtue():
+    diagnosis = wekagen.diagnose(np.random.default_rng(0).normal(size=(80, 1000)), np.arange(80) % 2)
+    assert diagnosis.measures["L2"] == 0 and "fit well" not in str(diagnosis)
+    assert diagnosis.record()["interaction"] is None
+
+
+def test_a_leaking_attribute_is_named():
+    y = np.arange(100) % 2
+    X = np.column_stack([np.random.default_rng(0).normal(size=100), y])
+    assert "x2 all but decides the class" in str(wekagen.diagnose(X, y))
 
 
 def test_a_sample_is_declared(monkeypatch):

@@ -1,5 +1,6 @@
 """What each attribute, and the best pair of them, says about the class."""
 
+import math
 from dataclasses import dataclass
 from itertools import combinations
 from typing import NamedTuple
@@ -73,13 +74,13 @@ def best_interaction(data: Dataset, y: Ints, signals: list[AttributeSignal]) -> 
     """The pair that adds most to its two attributes, and to the best single one, if any adds much."""
     strongest = sorted(range(len(signals)), key=lambda j: -signals[j].signal)[:_PAIRED_ATTRIBUTES]
     bins = {j: _bins(data.X[:, j], data.nominal[j], _MOST_BINS_IN_A_PAIR) for j in strongest}
-    pairs = list(combinations(sorted(j for j in bins if bins[j].max() <= _MOST_BINS), 2))
+    level = _LEVEL / max(math.comb(len(signals), 2), 1)  # the pairs that are tried were picked from all
     best, most = None, _LEAST_GAIN_OF_A_PAIR
-    for a, b in pairs:
+    for a, b in combinations(sorted(j for j in bins if bins[j].max() <= _MOST_BINS), 2):
         together, p = _association(_cross_table(bins[a] * (_MOST_BINS + 1) + bins[b], y))
         apart = signals[a].signal + signals[b].signal
         gain = together - max(apart, signals[strongest[0]].signal)
-        if gain > most and p < _LEVEL / len(pairs):
+        if gain > most and p < level:
             best, most = Interaction(signals[a].name, signals[b].name, together, apart), gain
     return best
 

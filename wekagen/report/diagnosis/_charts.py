@@ -14,6 +14,7 @@ from wekagen.report.page import Picture, percentage
 _WIDTH = 340
 _DRAWN_ROWS, _ALWAYS_DRAWN, _NUMBERED_ROWS = 1_500, 50, 8
 _MOST_BARS = 15
+_SHORT_LABEL = 14
 _CLASS_COLOURS = PALETTE[:8]  # Vega-Lite has eight shapes
 _KIND_COLOURS = (GOOD, "#9cc3e4", "#f2b57f", BAD)
 _OTHER_CLASSES = "(other classes)"
@@ -37,11 +38,13 @@ def plane(found: Examination, rows: Sequence[RowInFile]) -> Picture:
         for i in drawn
     ]
     colours = {"domain": coloured + rest, "range": [*_CLASS_COLOURS[: len(coloured)], NEUTRAL]}
+    columns = 4 if max(map(len, coloured)) <= _SHORT_LABEL else 2
+    legend = {"columns": columns, "labelLimit": _WIDTH / 2}
     dots = {
         "data": {"values": points[::-1]},  # the hardest on top
         "mark": {"type": "point", "filled": True, "opacity": 0.65},
         "encoding": {
-            "color": {"field": "class", "title": None, "scale": colours, "legend": {"columns": 4}},
+            "color": {"field": "class", "title": None, "scale": colours, "legend": legend},
             "shape": {"field": "class", "title": None, "scale": {"domain": colours["domain"]}},
             "size": {
                 "field": "hardness",

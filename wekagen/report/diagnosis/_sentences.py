@@ -11,6 +11,7 @@ from wekagen.report.page import Claim, Tone, percentage
 
 _HARD_FROM, _EASY_UNTIL = 200 / 3, 100 / 3  # percentiles
 _FEW_ROWS = 50
+_WIDE = 0.1  # columns for each row, from which a plane fits much of any labelling
 _NAMED = 3
 _LEAKING = 0.95
 _WORTH_SAYING = 0.01  # of the rows, or of the cells
@@ -31,8 +32,10 @@ def _class_sizes(found: Examination, _: float) -> str:
     return f"the largest class has {count(int(counts.max()), noun='row')} and the smallest {counts.min():,}"
 
 
-def _shape(found: Examination, _: float) -> str:
-    return f"{len(found.data):,} rows stand against {count(len(found.data.features), noun='attribute')}"
+def _shape(_: Examination, columns_per_row: float) -> str:
+    rows = 1 / columns_per_row
+    amount = f"{rows:,.0f}" if rows >= 10 else f"{rows:.2g}"
+    return f"the rows are {amount} times as many as the numeric attributes and nominal values"
 
 
 _TRAITS = (
@@ -91,6 +94,8 @@ def traits(found: Examination) -> list[Claim]:
             continue
         tone: Tone = "bad" if place >= _HARD_FROM else "good" if place <= _EASY_UNTIL else "neutral"
         fact = trait.fact(found, value)
+        if trait.measure == "L2" and tone == "good" and (found.measured.values["T2"] or 0) > _WIDE:
+            tone, fact = "neutral", f"{fact}, which says little where rows are so few"
         text = {"bad": f"{trait.hard}: {fact}", "good": f"{trait.easy}: {fact}"}.get(tone, fact)
         badge = f"{trait.measure}: harder than {place:.0f}%"
         placed.append((place, Claim(sentence(text), badge=badge, tone=tone)))
@@ -130,7 +135,7 @@ def _signal(found: Examination) -> Claim:
     strongest = listing([f"{a.name} ({percentage(a.signal)})" for a in carriers[:_NAMED]])
     text = f"The attributes that explain most about the class are {strongest}."
     if len(carriers) == 1:
-        text = f"Only {strongest} explains any of the class by itself."
+        text = f"Only {strongest} by itself explains more of the class than chance would."
     elif idle := len(found.attributes) - len(carriers):
         text += f" For {idle:,} of the {len(found.attributes):,}, any signal could be chance."
     if others := [a for a in found.attributes if a not in carriers[:_NAMED]]:
