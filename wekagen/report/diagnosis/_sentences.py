@@ -32,10 +32,10 @@ def _class_sizes(found: Examination, _: float) -> str:
     return f"the largest class has {count(int(counts.max()), noun='row')} and the smallest {counts.min():,}"
 
 
-def _shape(_: Examination, columns_per_row: float) -> str:
-    rows = 1 / columns_per_row
-    amount = f"{rows:,.0f}" if rows >= 10 else f"{rows:.2g}"
-    return f"the rows are {amount} times as many as the numeric attributes and nominal values"
+def _shape(found: Examination, columns_per_row: float) -> str:
+    columns = count(round(columns_per_row * len(found.data)), noun="column")
+    nominal = ", with one for each nominal value" if found.data.nominal.any() else ""
+    return f"{len(found.data):,} rows stand against {columns}{nominal}"
 
 
 _TRAITS = (
