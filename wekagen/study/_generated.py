@@ -1,9 +1,11 @@
 """The data sets that a study generates. Each depends on the seed and its number alone."""
 
+from itertools import count, islice
+
 import numpy as np
 
 from wekagen.dataset import Dataset
-from wekagen.generators import Recipe, make, random_recipe, shape
+from wekagen.generators import Recipe, make, random_recipe
 
 _AIMED_EVERY = 5
 _AIMED_SIZE = 8_000  # cells; aiming a larger data set takes too long
@@ -21,5 +23,31 @@ def _recipe(seed: int, number: int) -> tuple[Recipe, dict[str, float] | None]:
 
 
 def generate_one(seed: int, number: int) -> Dataset:
+    from wekagen.generators import shape
+
     recipe, target = _recipe(seed, number)
     return shape(recipe, target, quick=True).data if target else make(recipe)
+
+
+def suits_experiments(seed: int, number: int) -> bool:
+    """Whether a classifier has something to lose on it, every treatment applies, and its scores are steady.
+
+    That is read off the recipe, so no classifier and no result has a say in it.
+    """
+    recipe, target = _recipe(seed, number)
+    return (
+        target is None
+        and recipe.overlap <= 0.35
+        and recipe.nominal <= 0.4
+        and recipe.attributes <= 30
+        and recipe.rows >= 200
+        and min(recipe.counts) >= 0.15 * recipe.rows
+    )
+
+
+def for_experiments(seed: int, wanted: int, among: int | None = None) -> list[int]:
+    """The numbers of the first data sets that suit experiments. `among` too few, others make up the rest."""
+    numbers = count(1) if among is None else range(1, among + 1)
+    chosen = list(islice((number for number in numbers if suits_experiments(seed, number)), wanted))
+    others = [number for number in range(1, (among or 0) + 1) if number not in chosen]
+    return sorted(chosen + others[: wanted - len(chosen)])

@@ -3,7 +3,7 @@
 A file that stands unedited is used again. Any other comes from the cache, or is made by a worker.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -12,6 +12,7 @@ from wekagen.dataset import Dataset
 from wekagen.digests import installed_version, source_digest, values_digest
 from wekagen.errors import InputError, WekagenError, check_count
 from wekagen.progress import progress_bar
+from wekagen.study._generated import generate_one
 from wekagen.study._inputs import Input, sample_rows
 from wekagen.study._records import Entry, Role
 from wekagen.study.pool import Failure, Job, Pool
@@ -38,17 +39,13 @@ def check_supplied(count: int, folds: int) -> None:
         raise InputError(f"Generated data sets have as few as {FEWEST_ROWS} rows. Lower --folds.")
 
 
-def generated(count: int, seed: int) -> list[Supply]:
+def generated(numbers: Iterable[int], seed: int) -> list[Supply]:
     return [
-        Supply(f"set-{number:05d}", "map", f"seed {seed}, number {number}", partial(_generate, seed, number))
-        for number in range(1, count + 1)
+        Supply(
+            f"set-{number:05d}", "map", f"seed {seed}, number {number}", partial(generate_one, seed, number)
+        )
+        for number in numbers
     ]
-
-
-def _generate(seed: int, number: int) -> Dataset:
-    from wekagen.study._generated import generate_one
-
-    return generate_one(seed, number)
 
 
 def built_in(seed: int) -> list[Supply]:

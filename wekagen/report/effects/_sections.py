@@ -42,8 +42,8 @@ def findings_section(explanation: Explanation) -> Section:
     standings = _claims.standing_claims(explanation, plan.subject) if plan.kind == "competence" else []
     about = (
         f"A finding is a difference of at least {WORTH} between two classifiers' effects that is "
-        f"significant at the {ALPHA:.0%} level after Holm's correction for all {len(explanation.duels)} "
-        "that were tried."
+        f"significant at a false discovery rate of {ALPHA:.0%} over all {len(explanation.duels)} that were "
+        "tried (Benjamini and Hochberg)."
     )
     if explanation.check:
         about += (
@@ -67,7 +67,7 @@ def findings_section(explanation: Explanation) -> Section:
 def _duel_row(duel: Duel, explanation: Explanation) -> Row:
     labels = explanation.plan.labels
     row: Row = {"Treatment": duel.dose.treatment, "First": labels[duel.learner], "Second": labels[duel.rival]}
-    row |= {"Difference": _uncertain(duel.difference), "Holm p": duel.adjusted_p}
+    row |= {"Difference": _uncertain(duel.difference), "Adjusted p": duel.adjusted_p}
     if explanation.check:
         row |= {"On real data": _uncertain(duel.real), "Real p": duel.real and duel.real.p}
     status = duel.status if explanation.check else "yes"

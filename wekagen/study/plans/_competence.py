@@ -17,6 +17,7 @@ from wekagen.generators.treatments import Treatment, choose_treatments
 from wekagen.learners import LearnerRequest, short_name
 from wekagen.measures import check_limits
 from wekagen.study._engine import Work, carry_out, check_ran
+from wekagen.study._generated import for_experiments
 from wekagen.study._inputs import Input, cut_inputs, read_inputs
 from wekagen.study._metrics import Metric, find_metric
 from wekagen.study._panel import PanelOrder, each_classifier, try_learners
@@ -149,7 +150,7 @@ class CompetenceOrder:
         """The map's data sets and then the real ones, each with a file in the folder."""
         seed = self.protocol.seed
         folder.drop_generated(but=f"seed {seed}," if count else "none")
-        wanted = generated(count, seed) + (built_in(seed) if self.real is None else [])
+        wanted = generated(range(1, count + 1), seed) + (built_in(seed) if self.real is None else [])
         supplied = supply(wanted, folder, pool, progress=progress)
         mapped = supplied[:count] + given
         candidates = [one for one in supplied[count:] if one.entry.rows >= self.protocol.folds] + real
@@ -168,9 +169,14 @@ class CompetenceOrder:
         works = {"main": Work(protocol, inputs, (), measures.measures, measures.own)}
         if chosen:
             mapped = [one for one in inputs if one.entry.role == "map"]
-            if self.data is not None and len(mapped) > EXPERIMENT_SETS:  # files are often in some order
+            if self.data is None:
+                mapped = [
+                    mapped[number - 1]
+                    for number in for_experiments(self.protocol.seed, EXPERIMENT_SETS, len(mapped))
+                ]
+            elif len(mapped) > EXPERIMENT_SETS:  # files are often in some order
                 mapped = [mapped[i] for i in np.linspace(0, len(mapped) - 1, EXPERIMENT_SETS).astype(int)]
-            treated = mapped[:EXPERIMENT_SETS] + [one for one in inputs if one.entry.role == "real"]
+            treated = mapped + [one for one in inputs if one.entry.role == "real"]
             works["experiments"] = Work(
                 replace(self.protocol, folds=min(EXPERIMENT_FOLDS, self.protocol.folds)),
                 cut_inputs(treated, EXPERIMENT_ROWS, self.protocol.seed, folder.shelf),

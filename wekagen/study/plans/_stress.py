@@ -12,6 +12,7 @@ from wekagen.errors import InputError, check_count
 from wekagen.files import safe_name
 from wekagen.generators.treatments import Treatment, choose_treatments
 from wekagen.study._engine import Work, carry_out, check_ran
+from wekagen.study._generated import for_experiments
 from wekagen.study._inputs import cut_inputs, read_inputs
 from wekagen.study._metrics import find_metric
 from wekagen.study._panel import PanelOrder, try_learners, with_filters
@@ -26,7 +27,7 @@ from wekagen.study.pool import Pool
 
 # An experiment's power comes from its data sets. Every row is tested once for any number of folds.
 EXPERIMENT_SETS = 40
-EXPERIMENT_ROWS = 300
+EXPERIMENT_ROWS = 250
 EXPERIMENT_FOLDS = 3
 
 _RUNS = 5  # a few files are repeated until there are this many cross-validations
@@ -99,7 +100,8 @@ class StressOrder:
             identity = {"command": "stress", "--seed": protocol.seed, "--folds": protocol.folds}
             with setup.claim(path, identity, ("results.csv", "effects.csv", "findings.json")) as folder:
                 if count:
-                    whole = supply(generated(count, protocol.seed), folder, pool, progress=setup.progress)
+                    wanted = generated(for_experiments(protocol.seed, count), protocol.seed)
+                    whole = supply(wanted, folder, pool, progress=setup.progress)
                     inputs = cut_inputs(whole, EXPERIMENT_ROWS, protocol.seed, folder.shelf)
                 works = {"main": Work(protocol, inputs, treatings(chosen, self.levels))}
                 results = carry_out(plan, panel.learners, works, pool, folder.shelf, progress=setup.progress)
