@@ -139,7 +139,7 @@ def test_what_is_neither_a_file_nor_a_name_is_refused(source, message):
 
 @pytest.mark.parametrize(
     ("spec", "package"),
-    [("RotationForest -G 3", "rotationForest"), ("adtree", "alternatingDecisionTrees"), ("SMOTE", "NAME")],
+    [("RotationForest -G 3", "rotationForest"), ("adtree", "alternatingDecisionTrees"), ("Qqq", "NAME")],
 )
 def test_an_unknown_classifier_is_traced_to_its_package(spec, package):
     with pytest.raises(InputError, match=f"`wekagen packages install {package}`"):
