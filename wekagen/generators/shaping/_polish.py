@@ -9,6 +9,7 @@ from wekagen.generators.shaping._moves import TRIES, Mover
 
 _CLOSE = 5e-4  # the miss at which a measure that does not count rows is left alone
 _ROUNDS = 16
+_HIGHEST_TOLL = 3.0  # rows
 _FEWEST_GAINS = 2
 _GAINS_PER_ROW_MISSED = 0.15
 
@@ -53,7 +54,10 @@ class Polisher:
                 left = max(1, judge.evaluations - judge.used)
                 cooling = min(cooling, (left - 1) / checks)
                 gains = max(_FEWEST_GAINS, round(trial.miss(aim) * max(_GAINS_PER_ROW_MISSED, 2 / left)))
-            tried += trial.anneal(rng, aim, moves // _ROUNDS, 0.02 * cooling, 0.01 + 1.2 * cooling**3, gains)
+            # Far from the aim, each row that may be edited has to bring more.
+            price = min(trial.miss(aim) / (trial.room.most_edited + 1), _HIGHEST_TOLL)
+            toll = 0.01 + max(1.2 * cooling**3, price * cooling)
+            tried += trial.anneal(rng, aim, moves // _ROUNDS, 0.02 * cooling, toll, gains)
             if trial.strays or tried >= moves or not trial.miss(aim):
                 self._consider(trial)
                 if judge.spent >= 1:

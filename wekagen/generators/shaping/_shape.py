@@ -27,8 +27,8 @@ _EDIT_SHARE = 0.2
 _TUNING_SHARE = 0.65  # of the evaluations, if polishing follows
 
 # One moved row can change most tracked measures by several rows' worth, so tuning may leave them further off.
-_WEIGHT_IF_TRACKED = 0.45
-_WEIGHT_IF_STUBBORN = {"L2": 0.7, "ClsCoef": 1.0}
+_WEIGHT_IF_TRACKED = 0.55
+_WEIGHT_IF_STUBBORN = {"L2": 0.8, "N4": 0.9, "ClsCoef": 1.0}
 
 
 class _Effort(NamedTuple):

@@ -25,10 +25,11 @@ _PROBES_PER_ROW = 2
 
 
 class Probes(NamedTuple):
-    """Points between two rows of a class. `rows` and `distances` hold the nearest row, then the second."""
+    """Points between two `parents` of a class. `rows` and `distances` hold the nearest two rows."""
 
     columns: Floats
     y: Ints
+    parents: Ints
     rows: Ints
     distances: Floats
 
@@ -74,15 +75,16 @@ def _draw_probes(rng: Generator, tracker: Tracker) -> Probes:
     points = columns[:, first] + rng.random(len(first)) * (columns[:, second] - columns[:, first])
     for j in np.flatnonzero(tracker.slots.nominal):
         points[j] = columns[j, np.where(rng.random(len(first)) < 0.5, first, second)]
-    shape = (2, len(first))
-    probes = Probes(np.ascontiguousarray(points), labels, np.zeros(shape, np.int64), np.full(shape, np.inf))
+    parents = np.array([first, second])
+    rows, distances = np.zeros_like(parents), np.full(parents.shape, np.inf)
+    probes = Probes(np.ascontiguousarray(points), labels, parents, rows, distances)
     _find_two_nearest(columns, probes, tracker.reach)
     return probes
 
 
 @kernel
 def _find_two_nearest(columns: Floats, probes: Probes, reach: Floats) -> None:
-    points, labels, rows, distances = probes
+    points, labels, _, rows, distances = probes
     for p in range(len(labels)):
         reach_from(columns, points, p, reach)
         for i in range(len(reach)):
@@ -95,13 +97,14 @@ def _find_two_nearest(columns: Floats, probes: Probes, reach: Floats) -> None:
 
 @kernel
 def _probe_error(probes: Probes, y: Ints, v: int, point: Floats) -> float:
-    """N4 on the probes, with `v` at `point`."""
-    points, labels, rows, distances = probes
+    """N4 on the probes, with `v` at `point`. Its own probes would move with it, so they are left out."""
+    points, labels, parents, rows, distances = probes
     reach, errors = np.empty(len(labels)), 0
     reach_from(points, point, np.int64(0), reach)
     for p in range(len(labels)):
-        rank = int(rows[0, p] == v)
-        errors += labels[p] != y[v if reach[p] < distances[rank, p] else rows[rank, p]]
+        if parents[0, p] != v and parents[1, p] != v:
+            rank = int(rows[0, p] == v)
+            errors += labels[p] != y[v if reach[p] < distances[rank, p] else rows[rank, p]]
     return errors / len(labels)
 
 
