@@ -25,6 +25,7 @@ from wekagen import bridge
 from wekagen.dataset import as_dataset
 
 PANEL = ["J48", "SMO", "IBk", "RandomForest"]
+OPTIONS_OF_PANEL = " ".join(f"--classifier {name}" for name in PANEL)
 CLEAN = "weka.filters.supervised.instance.CleanBoundaryMinority"
 ARRAYS = "X, y = np.load('data.npz').values()"
 LOADED = "data = wekagen.read('data.arff')"
@@ -101,10 +102,25 @@ FEATURES = {
     ),
     "evaluate": Feature(
         500,
-        "evaluate data.arff " + " ".join(f"--classifier {name}" for name in PANEL),
+        f"evaluate data.arff {OPTIONS_OF_PANEL}",
         f"| wekagen.evaluate('data.arff', {PANEL})",
         "python-weka-wrapper3",
         "from plain_study import study | study(['data.arff'])",
+    ),
+    "compare": Feature(
+        200,
+        f"compare data.arff {OPTIONS_OF_PANEL} -o comparison-{{n}}",
+        f"| wekagen.compare('data.arff', {PANEL}, output=new_folder())",
+    ),
+    "stress": Feature(
+        200,
+        "stress data.arff --classifier J48 --classifier IBk --classifier NaiveBayes -o stress-{n}",
+        "| wekagen.stress('data.arff', ['J48', 'IBk', 'NaiveBayes'], output=new_folder())",
+    ),
+    "diagnose": Feature(
+        500,
+        "diagnose data.arff -o diagnosis-{n}",
+        "| wekagen.diagnose('data.arff', output=new_folder())",
     ),
     "competence": Feature(
         10,

@@ -13,8 +13,8 @@ import sys
 from pathlib import Path
 
 import numpy as np
+import timing
 from joblib import Parallel, delayed
-from tabulate import tabulate
 from tqdm import tqdm
 
 from wekagen.generators.evolution import as_blocks, from_blocks, genetic_search, naive, scored
@@ -128,17 +128,18 @@ def main():
     )
     means = table.mean(axis=0)
     labels = [f"SI{i + 1}, DT{j + 1}" for i, j in spaces]
-    rows = [[label, *row] for label, row in zip([*labels, "Mean"], [*table, means], strict=True)]
-    headers = ["Space", "Published naive", "Published genetic", "Best of corpus", "Naive", "Paper", "Focused"]
-    print(
-        f"{len(tables)} data sets in the corpus, {budget:,} new ones for each method, seed {options.seed}\n"
+    headings = ["Published naive", "Published genetic", "Best of corpus", "Naive", "Paper", "Focused"]
+    rows = []
+    for label, errors_of_space in zip([*labels, "Mean"], [*table, means], strict=True):
+        rows.append({"Space": label, **dict(zip(headings, errors_of_space, strict=True))})
+    timing.print_table(
+        rows,
+        f"{len(tables)} data sets in the corpus, {budget:,} new ones for each method, seed {options.seed}",
     )
-    print(tabulate(rows, headers, "github", floatfmt=("", ".3f", ".3f", ".4f", ".4f", ".4f", ".5f")))
     print(
-        f"\nRatios of means: naive / paper {means[3] / means[4]:.1f} (published {means[0] / means[1]:.1f}), ",
-        end="",
+        f"Ratios of means: naive / paper {means[3] / means[4]:.1f} (published {means[0] / means[1]:.1f}), "
+        f"paper / focused {means[4] / means[5]:.1f}"
     )
-    print(f"paper / focused {means[4] / means[5]:.1f}")
 
 
 if __name__ == "__main__":

@@ -24,6 +24,7 @@ from wekagen.generators.shaping.incremental import ESTIMATED, trackable
 
 QUICK_EVALUATIONS = 30
 _EDIT_SHARE = 0.2
+_MOVES_PER_EVALUATION = 20  # so that a larger budget also buys more polishing
 _TUNING_SHARE = 0.65  # of the evaluations, if polishing follows
 
 # One moved row can change most tracked measures by several rows' worth, so tuning may leave them further off.
@@ -120,7 +121,7 @@ def shape(
         if edit_share:
             spacing = variants.spacing(tuned.position)
             polisher = Polisher(data, tuned.values, judge, spacing.gap, edit_share)
-            polisher.run(rng, effort.moves)
+            polisher.run(rng, max(effort.moves, _MOVES_PER_EVALUATION * evaluations))
             data, edited = polisher.data, polisher.edited
 
     notes = {"method": "shape", "knobs": variants.knobs(tuned.position), "edited_rows": edited}
