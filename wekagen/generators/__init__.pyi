@@ -7,7 +7,7 @@ from .families import FAMILIES as FAMILIES
 from .families import SETTINGS as SETTINGS
 from .families import Family as Family
 from .families import Recipe as Recipe
-from .families import Setting as Setting
+from .families import TrueSetting as TrueSetting
 from .families import derive as derive
 from .families import make as make
 from .families import random_recipe as random_recipe

@@ -9,7 +9,7 @@ from wekagen.generators.families._family import Family
 from wekagen.generators.families._make import make
 from wekagen.generators.families._random import random_recipe
 from wekagen.generators.families._recipe import FAMILIES, Recipe, apportion, class_counts
-from wekagen.generators.families._settings import MAX_SEPARATION, SETTINGS, Setting, true_settings
+from wekagen.generators.families._settings import MAX_SEPARATION, SETTINGS, TrueSetting, true_settings
 from wekagen.generators.families._warp import WARP_KNOBS, Warp, class_means, standardised
 
 __all__ = [
@@ -20,7 +20,7 @@ __all__ = [
     "WARP_KNOBS",
     "Family",
     "Recipe",
-    "Setting",
+    "TrueSetting",
     "Warp",
     "apportion",
     "capacity",

@@ -8,7 +8,7 @@ MAX_SEPARATION = 20.0
 
 
 @dataclass(frozen=True)
-class Setting:
+class TrueSetting:
     """A field of `Recipe`, what it means, and its range."""
 
     field: str
@@ -23,26 +23,28 @@ class Setting:
 
 
 SETTINGS = (
-    Setting("noise", "share of rows that were given a wrong label"),
-    Setting("irrelevant", "share of attributes that are pure noise"),
-    Setting("redundant", "share of attributes that are noisy mixtures of others"),
-    Setting("overlap", "blur of the class boundary"),
-    Setting("separation", "standard deviations by which the classes were moved apart", high=MAX_SEPARATION),
-    Setting("detail", "intricacy of the concept"),
-    Setting("focus", "concentration of the signal on one attribute"),
-    Setting("correlation", "strength of the factors that attributes share"),
-    Setting("skew", "length of the attributes' right tails"),
-    Setting("clumping", "tightness of small groups of rows of one class"),
-    Setting("centring", "share of the difference between class means that was removed"),
-    Setting("spread", "width of the first class against the others", low=-1),
-    Setting("flatness", "nearness of the rows to a few principal axes", low=-1),
-    Setting("tails", "variation in how far rows lie from their class mean"),
-    Setting("saturation", "piling of values on a floor and a ceiling"),
-    Setting("minority", "share of rows in the smallest class"),
-    Setting("missing", "share of cells that were blanked"),
-    Setting("nominal", "share of attributes that were made nominal"),
-    Setting("count_valued", "share of numeric attributes that are counts"),
-    Setting("tied", "share of numeric attributes with few values or many zeros"),
+    TrueSetting("noise", "share of rows that were given a wrong label"),
+    TrueSetting("irrelevant", "share of attributes that are pure noise"),
+    TrueSetting("redundant", "share of attributes that are noisy mixtures of others"),
+    TrueSetting("overlap", "blur of the class boundary"),
+    TrueSetting(
+        "separation", "standard deviations by which the classes were moved apart", high=MAX_SEPARATION
+    ),
+    TrueSetting("detail", "intricacy of the concept"),
+    TrueSetting("focus", "concentration of the signal on one attribute"),
+    TrueSetting("correlation", "strength of the factors that attributes share"),
+    TrueSetting("skew", "length of the attributes' right tails"),
+    TrueSetting("clumping", "tightness of small groups of rows of one class"),
+    TrueSetting("centring", "share of the difference between class means that was removed"),
+    TrueSetting("spread", "width of the first class against the others", low=-1),
+    TrueSetting("flatness", "nearness of the rows to a few principal axes", low=-1),
+    TrueSetting("tails", "variation in how far rows lie from their class mean"),
+    TrueSetting("saturation", "piling of values on a floor and a ceiling"),
+    TrueSetting("minority", "share of rows in the smallest class"),
+    TrueSetting("missing", "share of cells that were blanked"),
+    TrueSetting("nominal", "share of attributes that were made nominal"),
+    TrueSetting("count_valued", "share of numeric attributes that are counts"),
+    TrueSetting("tied", "share of numeric attributes with few values or many zeros"),
 )
 
 
