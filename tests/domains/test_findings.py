@@ -44,7 +44,7 @@ def test_real_data_checks_findings_and_makes_none(made):
     assert first.evidence == "On 20 real data sets it costs IBk 0.10 and J48 nothing."
     assert (second.badge, second.tone) == ("contradicted", "bad")
     assert effects.record_text(explanation).endswith(
-        "3 findings; on 20 real data sets, 1 held and 1 reversed."
+        "3 findings; 20 real data sets confirmed 1 and contradicted 1."
     )
 
 

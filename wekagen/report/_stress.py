@@ -17,10 +17,7 @@ def stress_lead(explanation: Explanation) -> Lead:
         label: source.means([(None, k)]) for k, label in enumerate(plan.labels) if k in explanation.plain
     }
     scores = listing([f"{label} {mean[0]:.3f}" for label, mean in means.items() if mean])
-    data = count(len(source), source.name) if source.pools_sets else source.name
-    summary = (
-        f"Untouched, {METRICS[plan.metric].label} on {data} is {scores}. One change at a time costs this."
-    )
+    summary = f"Untouched, {METRICS[plan.metric].label} on {effects.where(source, len(source))} is {scores}."
     warning = _runs.failure_warning(explanation.results)
     return Lead(summary, effects.leading_claims(explanation), effects.effects_picture(explanation), warning)
 

@@ -1,6 +1,7 @@
 """Small pieces of English that all reports use."""
 
 from collections.abc import Sequence
+from pathlib import PurePath
 
 
 def listing(items: Sequence[str], last: str = "and") -> str:
@@ -9,6 +10,11 @@ def listing(items: Sequence[str], last: str = "and") -> str:
 
 def count(number: int, kind: str = "", noun: str = "data set") -> str:
     return " ".join(filter(None, [f"{number:,}", kind, noun + "s" * (number != 1)]))
+
+
+def short_path(name: str) -> str:
+    """A data set's name without the folders that it lies in."""
+    return PurePath(name).name or name
 
 
 def sentence(text: str) -> str:

@@ -9,7 +9,7 @@ from wekagen.report._style import BAD, GOOD, NEUTRAL
 
 _IS_REAL = "datum.data == 'real'"
 _NAME_WIDTH, _NAME_HEIGHT = 110, 11  # pixels
-MOST_NAMED = 30  # as many names as fit below each other
+MOST_NAMED = 40  # as many names as fit below each other
 
 # Each data set's place and result, for the chosen axes and question.
 _CHOSEN = {

@@ -47,7 +47,7 @@ def heading(domain: Domain) -> str:
     return {
         "absolute": f"{subject} on its own",
         "relative": f"{subject} beside the best rival",
-        "complexity": f"{subject} beside the best rival, by complexity alone",
+        "complexity": f"{subject} beside the best rival (by complexity alone)",
         "rival": f"{subject} against {key(domain)}",
         "filter": f"{key(domain)} against plain {subject}",
     }[domain.question.kind]

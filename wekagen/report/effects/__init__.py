@@ -7,6 +7,7 @@ from wekagen.report.effects._claims import (
     leading_claims,
     record_text,
     tolerance_claims,
+    where,
 )
 from wekagen.report.effects._sections import (
     curves_section,
@@ -30,4 +31,5 @@ __all__ = [
     "leading_claims",
     "record_text",
     "tolerance_claims",
+    "where",
 ]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from wekagen.domains import Experiment, Explanation
 from wekagen.report._export import Spec
 from wekagen.report._style import BAD, GOOD, NEUTRAL, PALETTE, chart
-from wekagen.report._words import count, listing
+from wekagen.report._words import count, listing, short_path
 from wekagen.report.page import Picture
 from wekagen.study import METRICS
 
@@ -15,7 +15,11 @@ _NAME_WIDTH = 150
 
 
 def _heading(experiment: Experiment) -> str:
-    return count(len(experiment), experiment.name, "set") if experiment.pools_sets else "The data set"
+    return (
+        count(len(experiment), experiment.name, "set")
+        if experiment.pools_sets
+        else short_path(experiment.name)
+    )
 
 
 def effects_picture(explanation: Explanation) -> Picture | None:
@@ -122,13 +126,14 @@ def _curve_layers(labels: Sequence[str], *, bands: bool) -> list[Spec]:
     x = {"field": "level", "type": "quantitative", "title": "Level", "axis": {"tickCount": 4, "grid": False}}
     y = {"field": "value", "type": "quantitative", "title": None, "scale": {"zero": bands}}
     legend = {"columns": 4 if max(map(len, labels)) < 25 else 2, "symbolOpacity": 1}
-    learner = {"field": "learner", "type": "nominal", "title": None, "sort": list(labels)}
-    colour = learner | {"scale": {"range": PALETTE}, "legend": legend}
+    learner = {"field": "learner", "type": "nominal", "title": None, "legend": legend}
+    colour = learner | {"scale": {"domain": list(labels), "range": PALETTE}}
+    shape = learner | {"scale": {"domain": list(labels)}}
     lines: list[Spec] = [
         {"mark": {"type": "line", "strokeWidth": 1.5}, "encoding": {"x": x, "y": y, "color": colour}},
         {
             "mark": {"type": "point", "filled": True, "size": 22, "opacity": 1},
-            "encoding": {"x": x, "y": y, "color": colour, "shape": learner},
+            "encoding": {"x": x, "y": y, "color": colour, "shape": shape},
         },
     ]
     area = {"x": x, "y": y | {"field": "low"}, "y2": {"field": "high"}, "color": colour}

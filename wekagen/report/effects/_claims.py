@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from wekagen.domains import ALPHA, TIE, WORTH, Duel, Experiment, Explanation, Recovery
-from wekagen.report._words import count, listing, sentence
+from wekagen.report._words import count, listing, sentence, short_path
 from wekagen.report.page import Claim, Tone
 from wekagen.study import Dose
 
@@ -27,7 +27,7 @@ def costs(effects: Mapping[str, float]) -> str:
 
 def where(experiment: Experiment, datasets: int) -> str:
     """The data behind a number, to follow "on"."""
-    return count(datasets, experiment.name) if experiment.pools_sets else experiment.name
+    return count(datasets, experiment.name) if experiment.pools_sets else short_path(experiment.name)
 
 
 def _effects(experiment: Experiment, dose: Dose, learners: Sequence[int]) -> dict[str, float]:
@@ -148,7 +148,8 @@ def record_text(explanation: Explanation) -> str:
         return f"{made}, which no real data has checked."
     confirmed, contradicted = (statuses[status] or "none" for status in ("confirmed", "contradicted"))
     return (
-        f"{made}; on {count(len(explanation.check), 'real')}, {confirmed} held and {contradicted} reversed."
+        f"{made}; {count(len(explanation.check), 'real')} confirmed {confirmed} and contradicted "
+        f"{contradicted}."
     )
 
 
@@ -175,7 +176,10 @@ def standing_claims(explanation: Explanation, learner: int) -> list[Claim]:
         here, there = (
             [s.dose.treatment for s in some if s.order[end] == learner] for some in (standings, real)
         )
-        text = f"{label} has the {word} mean score of the panel under {listing(here) or 'no treatment'}."
+        text = (
+            f"{label} has the {word} mean score of the panel, by however little, under "
+            f"{listing(here) or 'no treatment'}."
+        )
         evidence = f"On real data it does under {listing(there) or 'none'}." if real else ""
         claims.append(Claim(text, evidence=evidence, tone=tone if here else "neutral"))
     return claims

@@ -77,8 +77,8 @@ def _shown(value: object) -> str:
     if isinstance(value, Toned):
         return _shown(value.value)
     if isinstance(value, Uncertain):
-        kind = Share if isinstance(value.value, Share) else float
-        return f"{_shown(value.value)} ({_shown(kind(value.low))} to {_shown(kind(value.high))})"
+        numbers, is_share = (value.value, value.low, value.high), isinstance(value.value, Share)
+        return "{} ({} to {})".format(*(_shown(Share(n)) if is_share else f"{n:z.3f}" for n in numbers))
     if value is None or value != value:
         return "-"
     if isinstance(value, Share):
