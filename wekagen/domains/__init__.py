@@ -7,7 +7,7 @@ from wekagen.domains._analysis import Analysis, Domain
 from wekagen.domains._check import Errors, Estimate, Held, bootstrap, errors, groups
 from wekagen.domains._comparison import Mark, Match, Scoreboard, mark_of
 from wekagen.domains._effects import WORTH, Effect, Experiment, Recovery
-from wekagen.domains._findings import Duel, Explanation, Standing, Tolerance
+from wekagen.domains._findings import FALSE_DISCOVERIES, Duel, Explanation, Standing, Tolerance
 from wekagen.domains._footprint import KNOWN, Axis, footprint
 from wekagen.domains._predict import MIN_DATASETS
 from wekagen.domains._questions import TIE, VERDICTS, Question
@@ -25,6 +25,7 @@ from wekagen.domains._wins import WinCount
 
 __all__ = [
     "ALPHA",
+    "FALSE_DISCOVERIES",
     "KNOWN",
     "MIN_DATASETS",
     "TIE",

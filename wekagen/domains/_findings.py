@@ -16,6 +16,9 @@ from wekagen.domains._questions import TIE
 from wekagen.domains._statistics import ALPHA, Paired, benjamini_hochberg
 from wekagen.study import Dose, Results
 
+# Strict, so that two copies of one classifier get a finding in only one study of a hundred.
+FALSE_DISCOVERIES = 0.01
+
 # "observed" is for the user's own files under `stress`, where there is no other data to check on.
 Check = Literal["confirmed", "unconfirmed", "contradicted", "observed"]
 
@@ -47,7 +50,7 @@ class Duel:
 
     @property
     def is_finding(self) -> bool:
-        return self.adjusted_p < ALPHA and abs(self.difference.mean) >= WORTH
+        return self.adjusted_p < FALSE_DISCOVERIES and abs(self.difference.mean) >= WORTH
 
 
 @dataclass(frozen=True)

@@ -115,7 +115,7 @@ def _treatment_claims(explanation: Explanation) -> list[Claim]:
             badge, evidence = "they differ", _who_loses_more(findings, labels)
         elif beyond_chance:
             badge, evidence = "significant", f"The change is significant for {listing(beyond_chance)}."
-            evidence += " No two classifiers differ significantly." * (len(found) > 1)
+            evidence += " No difference between them stands out." * (len(found) > 1)
         text = sentence(f"{dose.phrase} {costs({labels[e.learner]: e.change.mean for e in found})}")
         size = abs(findings[0].difference.mean) if findings else max(abs(e.change.mean) for e in found)
         ranked.append(

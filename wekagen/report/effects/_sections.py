@@ -2,7 +2,7 @@
 
 import math
 
-from wekagen.domains import ALPHA, WORTH, Duel, Experiment, Explanation, Paired
+from wekagen.domains import FALSE_DISCOVERIES, WORTH, Duel, Experiment, Explanation, Paired
 from wekagen.files import csv_text
 from wekagen.report._report import json_text
 from wekagen.report._words import count
@@ -42,8 +42,8 @@ def findings_section(explanation: Explanation) -> Section:
     standings = _claims.standing_claims(explanation, plan.subject) if plan.kind == "competence" else []
     about = (
         f"A finding is a difference of at least {WORTH} between two classifiers' effects that is "
-        f"significant at a false discovery rate of {ALPHA:.0%} over all {len(explanation.duels)} that were "
-        "tried (Benjamini and Hochberg)."
+        f"significant at a false discovery rate of {FALSE_DISCOVERIES:.0%} over all "
+        f"{len(explanation.duels)} that were tried (Benjamini and Hochberg)."
     )
     if explanation.check:
         about += (

@@ -18,9 +18,10 @@ from wekagen.study.storage._store import STORE, KeptFile, Store, open_store
 RESULTS = "results"  # the key of a finished study's `Results`
 
 _LOCK = ".lock"
-_SUBFOLDERS = ("datasets", "real", "figures", "tables")
+_DATA_FOLDERS = ("datasets", "real")
+_SUBFOLDERS = (*_DATA_FOLDERS, "figures", "tables")
 _OWN_NAME = re.compile(rf"(({'|'.join(_SUBFOLDERS)})/)?\w[\w.-]*")  # a store may have been tampered with
-_LEFTOVER = re.compile(r"\..+\.\d+\.partial")
+_LEFTOVER = re.compile(r"\.(.+)\.\d+\.partial")  # of a write that was cut short
 
 log = logging.getLogger("wekagen")
 
@@ -33,6 +34,18 @@ class Folder:
         self._own = {file.name: file for file in store.files() if _OWN_NAME.fullmatch(file.name)}
         self._by_source = {file.made_from: file for file in self._own.values()}
         self._checked: set[KeptFile] = set()
+
+    def clear_leftovers(self) -> None:
+        """Delete the unfinished files of a run that was killed.
+
+        A data set is recorded only once it is written.
+        """
+        for subfolder in ("", *_SUBFOLDERS):
+            for path in (self.path / subfolder).glob(".*"):
+                if leftover := _LEFTOVER.fullmatch(path.name):
+                    is_data = subfolder in _DATA_FOLDERS and leftover[1].endswith(".arff")
+                    if is_data or PurePosixPath(subfolder, leftover[1]).as_posix() in self._own:
+                        path.unlink()
 
     def settle(self, identity: Mapping[str, object], *, force: bool) -> None:
         """Refuse settings that make it another study, or with `force` replace the one that is here."""
@@ -113,7 +126,7 @@ class Folder:
     def note_report(self, names: Sequence[str], made_from: str) -> None:
         """Record the files of a report that has been written, and delete what is left of the last one."""
         for name in self._own.keys() - set(names):
-            if PurePosixPath(name).parts[0] not in ("datasets", "real"):
+            if PurePosixPath(name).parts[0] not in _DATA_FOLDERS:
                 (self.path / name).unlink(missing_ok=True)
                 self._forget(name)
         for name in names:
@@ -151,17 +164,15 @@ def claim_folder(path: Path, *, force: bool, cache: bool) -> Iterator[Folder]:
         except OSError as error:
             raise WekagenError(f"Cannot write to the folder {path}: {error.strerror}.") from None
         store = exits.enter_context(open_store(path, create=True))
-        for subfolder in ("", *_SUBFOLDERS) if store.format else ():
-            for leftover in (path / subfolder).glob(".*"):
-                if _LEFTOVER.fullmatch(leftover.name):
-                    leftover.unlink()
         store.upgrade()
         if not store.files():
             for name in format_1_files(store, path):
                 store.put_file(KeptFile(name))
         if shared:
             exits.callback(shared.trim)
-        yield Folder(path, store, shared)
+        folder = Folder(path, store, shared)
+        folder.clear_leftovers()
+        yield folder
         store.commit()
 
 
