@@ -152,6 +152,12 @@ def test_a_filter_replaces_no_seed(mixed):
         assert seven["auc"] != eight["auc"]
 
 
+def test_a_threshold_that_wrecks_the_data_is_told_of(mixed, caplog):
+    wekagen.evaluate(mixed, "J48", filters=["CleanBoundaryMinority", "CleanBoundaryMinority -threshold 0.5"])
+    [message] = caplog.messages
+    assert "-threshold 0.5 on a fold of" in message and "Leave the threshold at auto" in message
+
+
 def test_weights_from_a_filter_reach_a_classifier_that_takes_none():
     X, y = np.random.default_rng(0).normal(size=(200, 1)), np.arange(200) < 20
     plain, balanced = wekagen.evaluate((X + y[:, None] / 2, y), "OneR -B 60", filters="ClassBalancer")

@@ -1,5 +1,6 @@
 """Weka's folds, and filtering, training and testing on one of them."""
 
+import logging
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ from wekagen.bridge._instances import from_instances, to_instances
 from wekagen.bridge._jvm import java, java_errors
 from wekagen.bridge._schemes import Scheme, template
 from wekagen.dataset import Dataset, Floats, Ints
+
+log = logging.getLogger("wekagen")
 
 
 class Fold(NamedTuple):
@@ -42,6 +45,8 @@ def _training(train: Dataset, test: Dataset, filter: Scheme | None) -> Any:
     training = java("wekagen.Training")(to_instances(train), to_instances(test))
     if filter:
         training.filter(template("filter", filter.spec, filter.digest))
+        if warning := hasattr(training.taught, "lastWarning") and str(training.taught.lastWarning()):
+            log.warning("%s", warning)
     return training
 
 

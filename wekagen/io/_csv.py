@@ -53,7 +53,7 @@ class Cells:
 
 
 @dataclass(frozen=True)
-class Table:
+class ParsedTable:
     """The columns that hold anything, by their place in the file, and the `Row.number` of each row."""
 
     columns: dict[int, Cells | Floats]
@@ -126,7 +126,7 @@ def _plain_columns(layout: Layout, reading: Reading, decimal: str | None) -> set
     return plain
 
 
-def parse(layout: Layout, plain: Collection[int] = (), decimal: str | None = None) -> Table:
+def parse(layout: Layout, plain: Collection[int] = (), decimal: str | None = None) -> ParsedTable:
     """The rows of values, without empty rows and repeated headers. `plain` columns may come as numbers."""
     _check_size(layout)
     columns = _parse(layout, plain, decimal or ".")
@@ -139,7 +139,7 @@ def parse(layout: Layout, plain: Collection[int] = (), decimal: str | None = Non
         columns = [column.take(kept) for column in columns]
     dataset.check_size(len(kept), len(columns))
     filled = {j: c for j, c in enumerate(columns) if layout.top_cell(j) or not _blank(c).all()}
-    return Table(filled, kept + (layout.head[0].number if layout.head else 0))
+    return ParsedTable(filled, kept + (layout.head[0].number if layout.head else 0))
 
 
 def _mark_quoted(layout: Layout, columns: list[Cells | Floats]) -> Layout | None:

@@ -105,8 +105,8 @@ def _columns(work: Workspace) -> Floats:
 def keeps_distances(work: Workspace) -> bool:
     """Whether `all_distances` repay their memory: two passes will read them, and the rows are few."""
     rows, attributes = work.data.X.shape
-    surveyed = not work.needs.isdisjoint({"local sets", "spheres", "graph"})
-    return surveyed and rows <= min(_ROWS_PER_ATTRIBUTE * attributes, _MOST_KEPT_ROWS)
+    swept = not work.needs.isdisjoint({"local sets", "spheres", "graph"})
+    return swept and rows <= min(_ROWS_PER_ATTRIBUTE * attributes, _MOST_KEPT_ROWS)
 
 
 @shared

@@ -9,7 +9,7 @@ from wekagen.measures._kernel import count_bits, kernel
 from wekagen.measures._measure import COVER, PAIRWISE, Measure, Undefined, share_of_rows
 from wekagen.measures._prepare import Mask, interpolated, scaled
 from wekagen.measures._spanning import neighbours
-from wekagen.measures._survey import Bits, surveys
+from wekagen.measures._sweep import Bits, sweeps
 from wekagen.measures._workspace import Workspace, shared
 
 _ROUNDING = 1e-6
@@ -19,12 +19,12 @@ _ROUNDING = 1e-6
 def _sphere_centres(work: Workspace) -> Floats:
     """The share of the orders in which each row is the centre of a chosen sphere."""
     times = np.zeros(work.rows)
-    for survey in surveys(work):
-        covers, chosen = survey.covers, np.zeros(work.rows, bool)
+    for sweep in sweeps(work):
+        covers, chosen = sweep.covers, np.zeros(work.rows, bool)
         sizes = np.bitwise_count(covers).sum(axis=1, dtype=np.int64)
         _choose_spheres(covers, sizes, sizes.max(), ~np.zeros(covers.shape[1], np.uint64), chosen)
-        times[survey.order] += chosen
-    return times / len(surveys(work))
+        times[sweep.order] += chosen
+    return times / len(sweeps(work))
 
 
 @kernel
@@ -85,8 +85,8 @@ def _n4_errors(work: Workspace) -> Floats:
 
 
 def _local_sets(work: Workspace) -> Ints:
-    survey = surveys(work)[0]
-    return survey.local_sets[survey.order.argsort()]
+    sweep = sweeps(work)[0]
+    return sweep.local_sets[sweep.order.argsort()]
 
 
 MEASURES = (

@@ -7,7 +7,7 @@ import numpy as np
 from wekagen.dataset import Floats, Ints
 from wekagen.measures._kernel import count_bits, dot, kernel
 from wekagen.measures._measure import GRAPH, Measure, Undefined
-from wekagen.measures._survey import Bits, Ends, Graph, surveys
+from wekagen.measures._sweep import Bits, Ends, Graph, sweeps
 from wekagen.measures._workspace import Workspace
 
 _ROWS_PER_TASK = 256
@@ -102,7 +102,7 @@ def _orthonormalise(basis: Floats, k: int, new: Floats) -> tuple[float, float]:
 
 def _of_graph(name: str, meaning: str, function: Callable[[Workspace, Graph], float], *needs: str) -> Measure:
     def mean(work: Workspace) -> float:
-        return sum(function(work, survey.graph) for survey in surveys(work)) / len(surveys(work))
+        return sum(function(work, sweep.graph) for sweep in sweeps(work)) / len(sweeps(work))
 
     return Measure(name, meaning, mean, limits=GRAPH, needs=("graph", *needs))
 

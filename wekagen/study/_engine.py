@@ -235,13 +235,10 @@ class _Engine:
         done = [share for share in shares if isinstance(share, Done)]
         if failure := next((share for share in shares if isinstance(share, Failure)), None):
             result = RunResult(failure.status, failure.cause, work.protocol.timeout)
-            if (slot.learner, failure.status) not in self._told:
-                self._told.add((slot.learner, failure.status))
-                self._bar.clear()
-                under = f" under {slot.run.treating.treatment.name}" if slot.run.treating else ""
-                learner = short_name(slot.run.learner.card.key)
-                log.warning("%s failed on %s%s: %s (going on)", learner, one.entry.name, under, failure.cause)
+            self._tell_once(work, slot, failure.status, "failed on", f"{failure.cause} (going on)")
         else:
+            if warning := next((share.warning for share in done if share.warning), None):
+                self._tell_once(work, slot, "warning", "on a fold of", warning)
             predictions = Predictions.join([share.predictions for share in done])
             result = RunResult(
                 "ok", seconds=sum(share.seconds for share in done), predictions=predictions.pack()
@@ -249,6 +246,15 @@ class _Engine:
             result = result.scored(one.entry, work.protocol.folds, self._plan.positive)
         self._shelf.put(slot.key, result, public=one.public and result.status == "ok")
         self._results[slot.key] = replace(result, predictions=b"")
+
+    def _tell_once(self, work: Work, slot: _Slot, kind: str, what: str, why: str) -> None:
+        """One message of each kind for each learner."""
+        if (slot.learner, kind) not in self._told:
+            self._told.add((slot.learner, kind))
+            self._bar.clear()
+            under = f" under {slot.run.treating.treatment.name}" if slot.run.treating else ""
+            learner, data = short_name(slot.run.learner.card.key), work.inputs[slot.entry].entry.name
+            log.warning("%s %s %s%s: %s", learner, what, data, under, why)
 
     def _take_measures(self, tag: _Measuring, found: Measured | Failure) -> None:
         key = _measures_key(tag.work, tag.input.entry)

@@ -1,8 +1,11 @@
 """`Run`: one cross-validation, as a worker carries it out."""
 
+import logging
+import sys
 import time
 from collections.abc import Container
 from dataclasses import dataclass
+from logging.handlers import BufferingHandler
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -19,12 +22,15 @@ if TYPE_CHECKING:
 # Raise it when a change to this file, to bridge/_training.py or to Training.java changes any prediction.
 _VERSION = 2
 
+log = logging.getLogger("wekagen")
+
 
 class Done(NamedTuple):
-    """The predictions of some folds, and the time spent training and testing."""
+    """The predictions of some folds, the time spent training and testing, and any first warning."""
 
     predictions: Predictions
     seconds: float
+    warning: str | None = None
 
 
 @dataclass(frozen=True)
@@ -55,7 +61,21 @@ class Run:
         return values_digest("run", _VERSION, data_digest, treating, self.learner.card.digest, protocol)
 
     def carry_out(self, data: Dataset, only: Container[int]) -> Done:
-        """Train and test on `only` some of the folds. Each fold draws its treatment anew."""
+        """Train and test on `only` some of the folds.
+
+        Nobody reads a worker's log, so a warning is passed on.
+        """
+        heard = BufferingHandler(sys.maxsize)
+        heard.setLevel(logging.WARNING)
+        log.addHandler(heard)
+        try:
+            done = self._folds(data, only)
+        finally:
+            log.removeHandler(heard)
+        return done._replace(warning=heard.buffer[0].getMessage() if heard.buffer else None)
+
+    def _folds(self, data: Dataset, only: Container[int]) -> Done:
+        """Each fold draws its treatment anew."""
         parts, seconds = [], 0.0
         for number, fold in enumerate(bridge.each_fold(data, self.folds, self.seed)):
             if number not in only:

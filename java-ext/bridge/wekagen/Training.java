@@ -22,6 +22,9 @@ public final class Training {
   /** The test rows that the filter let through. The others are left unclassified. */
   public int[] kept;
 
+  /** The filter that learnt from the training rows, if any. */
+  public Filter taught;
+
   private Random random;
 
   public Training(Instances train, Instances test) {
@@ -35,6 +38,7 @@ public final class Training {
   /** Teaches a copy of the filter on the training rows, and passes each test row through it alone. */
   public void filter(Filter template) throws Exception {
     Filter filter = Filter.makeCopy(template);
+    taught = filter;
     random = train.getRandomNumberGenerator(1);
     sampleByWeightsFor(filter);
     filter.setInputFormat(train);

@@ -14,7 +14,7 @@ from wekagen.study._inputs import each_given
 from wekagen.study._records import Plan, Protocol
 
 
-class Command:
+class CommandLine:
     """Collects the words of a command, or the reason why none can be written."""
 
     def __init__(self, name: str) -> None:

@@ -25,7 +25,7 @@ from wekagen.study._records import Plan, Protocol, Role
 from wekagen.study._stored import tried_before
 from wekagen.study._supplied import built_in, check_supplied, generated, place_of, supply
 from wekagen.study._twins import find_twins
-from wekagen.study.plans._command import Command
+from wekagen.study.plans._command import CommandLine
 from wekagen.study.plans._measures import MeasureChoice
 from wekagen.study.plans._setup import Finished, Setup, finish
 from wekagen.study.plans._stress import EXPERIMENT_FOLDS, EXPERIMENT_ROWS, EXPERIMENT_SETS, treatings
@@ -184,8 +184,8 @@ class CompetenceOrder:
             )
         return works
 
-    def _command(self, plan: Plan, chosen: Sequence[Treatment], measures: MeasureChoice) -> Command:
-        command = Command("competence")
+    def _command(self, plan: Plan, chosen: Sequence[Treatment], measures: MeasureChoice) -> CommandLine:
+        command = CommandLine("competence")
         command.classifier("--classifier", plan.panel[plan.subject])
         for k in plan.rivals:
             command.classifier("--against", plan.panel[k])

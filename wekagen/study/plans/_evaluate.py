@@ -46,13 +46,13 @@ class EvaluateOrder:
 
     @contextmanager
     def compare(self, setup: Setup) -> Iterator[Finished]:
-        from wekagen.study.plans._command import Command
+        from wekagen.study.plans._command import CommandLine
 
         metric = find_metric(self.metric).name
         order = PanelOrder(with_filters(self.classifiers, self.filters))
         with self._pool(setup) as pool:
             inputs, panel = self._inputs(), order.resolve(pool)
-            command = Command("compare")
+            command = CommandLine("compare")
             command.data(None, self.data)
             command.panel(panel.cards)
             command.option("--repeats", self.protocol.repeats)

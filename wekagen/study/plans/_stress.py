@@ -20,7 +20,7 @@ from wekagen.study._records import Plan, Protocol
 from wekagen.study._run import Treating
 from wekagen.study._stored import tried_before
 from wekagen.study._supplied import check_supplied, generated, supply
-from wekagen.study.plans._command import Command
+from wekagen.study.plans._command import CommandLine
 from wekagen.study.plans._evaluate import data_name
 from wekagen.study.plans._setup import Finished, Setup, finish
 from wekagen.study.pool import Pool
@@ -120,8 +120,8 @@ class StressOrder:
         check_supplied(count, self.protocol.folds)
         return count
 
-    def _command(self, plan: Plan, chosen: Sequence[Treatment], protocol: Protocol) -> Command:
-        command = Command("stress")
+    def _command(self, plan: Plan, chosen: Sequence[Treatment], protocol: Protocol) -> CommandLine:
+        command = CommandLine("stress")
         command.data(None, self.data)
         command.panel(plan.panel)
         command.treatments(chosen)

@@ -30,6 +30,7 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
   private Similarity similarity = Similarity.dice;
   private Scaling scaling = Scaling.rank;
   private String threshold = AUTO;
+  private transient String warning;
   private String share = NONE;
   private String minority = AUTO;
   private double thresholdUsed = Double.NaN;
@@ -239,10 +240,15 @@ public abstract class RoughSetFilter extends SimpleBatchFilter
     if (getDebug()) {
       System.err.print(summary);
     }
-    String warning = outcome.warning();
+    warning = outcome.warning();
     if (!warning.isEmpty()) {
       System.err.println(warning);
     }
+  }
+
+  /** What harm the threshold or share did to the last training set, or nothing. */
+  public String lastWarning() {
+    return warning == null ? "" : warning;
   }
 
   private Settings settings(int minorityIndex) {

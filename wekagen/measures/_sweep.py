@@ -1,6 +1,6 @@
 """A second pass over all pairs of rows, for local sets, spheres and the graph of near friends.
 
-Spheres and links break ties by position. Small data with many ties is surveyed in several orders of its
+Spheres and links break ties by position. Small data with many ties is swept in several orders of its
 rows, over which its measures are averaged.
 """
 
@@ -23,7 +23,7 @@ Ends = NDArray[np.uint16]  # enough for the row limit of the graph measures
 _LINKED_PERCENT = 15
 _ROUNDING = 1e-9  # a row this near a sphere's surface is on it
 _MOST_ORDERS = 8
-_SURVEYED_PAIRS = 2**20  # in all the orders together
+_SWEPT_PAIRS = 2**20  # in all the orders together
 _ROWS_PER_LENGTH = 4  # data has many ties if its tree has this many rows for each different length
 _BLOCKS_PER_THREAD = 8
 
@@ -38,7 +38,7 @@ class Graph(NamedTuple):
     degrees: Ints
 
 
-class Survey(NamedTuple):
+class Sweep(NamedTuple):
     """What the pass tells of the rows in one `order`. A part that no requested measure needs is empty.
 
     Attributes
@@ -56,16 +56,16 @@ class Survey(NamedTuple):
 
 
 @shared
-def surveys(work: Workspace) -> list[Survey]:
-    """A survey for each order that is averaged over."""
-    count = min(_SURVEYED_PAIRS // work.rows**2, _MOST_ORDERS)
+def sweeps(work: Workspace) -> list[Sweep]:
+    """A sweep for each order that is averaged over."""
+    count = min(_SWEPT_PAIRS // work.rows**2, _MOST_ORDERS)
     if count < 2 or len(np.unique(neighbours(work).tree.length)) * _ROWS_PER_LENGTH > work.rows:
         enemy = neighbours(work).enemy if "spheres" in work.needs else np.empty(0, np.int64)
-        return [_survey(work, np.arange(work.rows), enemy, distance_reader(work))]
+        return [_sweep(work, np.arange(work.rows), enemy, distance_reader(work))]
     return [_reordered(work, order) for order in shuffles(work.rows, count)]
 
 
-def _reordered(work: Workspace, order: Ints) -> Survey:
+def _reordered(work: Workspace, order: Ints) -> Sweep:
     distances, near = all_distances(work), neighbours(work)
     enemy = np.empty(work.rows, np.int64)
     _find_first_enemies(distances, work.y, near.to_enemy, order, enemy)
@@ -73,7 +73,7 @@ def _reordered(work: Workspace, order: Ints) -> Survey:
     def read(rows: slice, out: Floats) -> None:
         distances[order[rows]].take(order, axis=1, out=out, mode="wrap")  # this mode needs no buffer
 
-    return _survey(work, order, enemy, read)
+    return _sweep(work, order, enemy, read)
 
 
 @kernel
@@ -85,7 +85,7 @@ def _find_first_enemies(distances: Floats, y: Ints, to_enemy: Floats, order: Int
         enemy[i] = j
 
 
-def _survey(work: Workspace, order: Ints, enemy: Ints, read: Callable[[slice, Floats], None]) -> Survey:
+def _sweep(work: Workspace, order: Ints, enemy: Ints, read: Callable[[slice, Floats], None]) -> Sweep:
     n, y = work.rows, work.y[order]
     words, linked, index = -(-n // 64), n * _LINKED_PERCENT // 100, np.arange(n)
     reach = neighbours(work).to_enemy[order] if "local sets" in work.needs else np.empty(0)
@@ -123,7 +123,7 @@ def _survey(work: Workspace, order: Ints, enemy: Ints, read: Callable[[slice, Fl
             _add_edges(panel[: bottom - top], panel.view(np.int64), top, y, last_links, *graph)
     edges = graph.starts[-1]
     graph = graph._replace(ends=graph.ends[:edges], weights=graph.weights[:edges])
-    return Survey(order, local_sets, covers, graph)
+    return Sweep(order, local_sets, covers, graph)
 
 
 def _radii(enemy: Ints, to_enemy: Floats) -> Floats:
