@@ -34,7 +34,7 @@ def _class_sizes(found: Examination, _: float) -> str:
 
 def _shape(found: Examination, columns_per_row: float) -> str:
     columns = count(round(columns_per_row * len(found.data)), noun="column")
-    nominal = ", with one for each nominal value" if found.data.nominal.any() else ""
+    nominal = " (nominal values become columns)" if found.data.nominal.any() else ""
     return f"{len(found.data):,} rows stand against {columns}{nominal}"
 
 
