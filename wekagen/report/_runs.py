@@ -27,7 +27,8 @@ def failed_runs(results: Results) -> Section:
             row["Treatment"] = f"{batch.doses[outcome.dose].treatment}={batch.doses[outcome.dose].level:g}"
         rows.append(row | {"Status": outcome.status, "Cause": outcome.cause})
     caption = "These have no score. A data set counts for a comparison only where its classifiers ran."
-    return Section("failed", "Failed runs", [Sheet("failures", rows, caption, keys=2)])
+    distinct = list({tuple(row.values()): row for row in rows}.values())  # repeats tend to fail alike
+    return Section("failed", "Failed runs", [Sheet("failures", distinct, caption, keys=2)])
 
 
 def scoring_text(plan: Plan, protocol: Protocol) -> str:
@@ -39,9 +40,10 @@ def scoring_text(plan: Plan, protocol: Protocol) -> str:
     filters = (
         " Filters learnt from the training folds only." if any(card.filter for card in plan.panel) else ""
     )
+    drawn = "folds and the data" if plan.generated else "folds"
     return (
         f"Each classifier was scored by {metric.label} in stratified {protocol.folds}-fold cross-validation "
-        f"on the same folds{repeats}{limit}.{positive}{filters} The folds and the data came from seed "
+        f"on the same folds{repeats}{limit}.{positive}{filters} The {drawn} came from seed "
         f"{protocol.seed}."
     )
 

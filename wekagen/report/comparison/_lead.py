@@ -15,6 +15,7 @@ from wekagen.report.page import Claim, Claims, Lead, lead_text
 from wekagen.study import METRICS
 
 _MOST_CLAIMS = 4  # on the first screen
+_LONGEST_LISTING = 120  # letters
 
 
 def comparison_lead(board: Scoreboard) -> Lead:
@@ -67,14 +68,14 @@ def _summary(board: Scoreboard) -> str:
         where = f"Averaged over {count(len(shared))}"
     else:
         where = f"On {data_names(board)[shared[0]]} (class '{board.entries[shared[0]].class_name}')"
-    averages = means[shared].mean(axis=0).round(12)
-    best = [
-        board.plan.labels[k] for k, mean in zip(board.scored, averages, strict=True) if mean == averages.max()
-    ]
-    if len(board.scored) == 1:
-        return f"{where}, the {metric} of {best[0]} is {averages.max():.3f}."
-    who = listing(best) if len(best) <= 3 else count(len(best), noun="classifier")
-    return f"{where}, the highest {metric} is {averages.max():.3f}, by {who}."
+    if len(shared) < len(board.entries):
+        where += ", where all have a score"
+    averages = means[shared].mean(axis=0)
+    order = np.argsort(-averages, kind="stable")
+    scores = [f"{averages[k]:z.3f} for {board.plan.labels[board.scored[k]]}" for k in order]
+    if len(listing(scores)) > _LONGEST_LISTING and len(scores) > 2:
+        return f"{where}, {metric} runs from {scores[-1]} to {scores[0]}."
+    return f"{where}, {metric} is {listing(scores)}."
 
 
 def p_text(p: float) -> str:
@@ -86,7 +87,7 @@ def p_text(p: float) -> str:
 
 def _evidence(noun: str, test: Paired) -> str:
     opening = noun.capitalize() if test.count == 1 else f"Mean {noun}"
-    digits = 3 if test.mean == 0 or abs(test.mean) >= 0.001 else 5
+    digits = 5 if 0 < max(abs(test.low), abs(test.high)) < 0.002 else 3
     mean, low, high = (f"{value:+z.{digits}f}" for value in (test.mean, test.low, test.high))
     if not math.isfinite(test.low):
         return f"{opening} {mean}, from too few folds for a test."
@@ -98,7 +99,7 @@ def _claim(board: Scoreboard, match: Match, text: str, noun: str) -> Claim:
     mark, sets = mark_of(match.overall), list(match.tests)
     badge = "not significant" if mark == "tie" else "significant"
     if len(sets) > 1:
-        badge = "no clear mean " + noun if mark == "tie" else f"{mark} on average"
+        badge = "unclear on average" if mark == "tie" else f"{mark} on average"
     elif len(board.entries) > 1:
         text = f"{text} Both ran only on {data_names(board)[sets[0]]}."
     return Claim(text, badge=badge, evidence=_evidence(noun, match.overall), tone=TONES[mark])
@@ -106,7 +107,9 @@ def _claim(board: Scoreboard, match: Match, text: str, noun: str) -> Claim:
 
 def _filter_claim(board: Scoreboard, match: Match) -> Claim:
     name, classifier = short_name(str(board.plan.panel[match.learner].filter)), board.plan.labels[match.rival]
-    if len(match.tests) > 1:
+    if 1 < len(match.tests) == match.count("tie"):
+        text = f"{name} makes no clear difference to {classifier} on any one of {count(len(match.tests))}."
+    elif len(match.tests) > 1:
         helps, hurts, sets = match.count("better"), match.count("worse"), count(len(match.tests))
         text = f"{name} helps {classifier} on {helps or 'none'} of {sets}, and hurts it on {hurts or 'none'}."
     else:
@@ -117,7 +120,9 @@ def _filter_claim(board: Scoreboard, match: Match) -> Claim:
 
 def _rival_claim(board: Scoreboard, match: Match) -> Claim:
     name, first = board.plan.labels[match.learner], board.plan.labels[match.rival]
-    if len(match.tests) > 1:
+    if 1 < len(match.tests) == match.count("tie"):
+        text = f"{name} ties with {first} on each of {count(len(match.tests))}."
+    elif len(match.tests) > 1:
         wins, losses, sets = match.count("better"), match.count("worse"), count(len(match.tests))
         text = f"{name} wins against {first} on {wins or 'none'} of {sets}, and loses on {losses or 'none'}."
     else:

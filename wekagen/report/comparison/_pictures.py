@@ -7,7 +7,6 @@ from wekagen.domains import Match, Scoreboard, mark_of
 from wekagen.report._export import Spec
 from wekagen.report._ranks import critical_difference
 from wekagen.report._style import BAD, GOOD, NEUTRAL, category, chart, quantity
-from wekagen.report._words import count
 from wekagen.report.page import Picture
 from wekagen.study import METRICS
 
@@ -41,8 +40,7 @@ def _intervals_picture(name: str, title: str, board: Scoreboard, matches: Sequen
             points.append(point | ({"low": test.low, "high": test.high} if math.isfinite(test.low) else {}))
     if not points:
         return None
-    sets = len(board.entries)
-    subtitle = "With 95% intervals" if sets == 1 else f"Means over {count(sets)}, with 95% intervals"
+    subtitle = "Means over the data sets, with 95% intervals" if board.entries[1:] else "With 95% intervals"
     learner = {"y": category("learner"), "color": category("mark", scale=_COLOURS, legend=None)}
     spec = chart(
         title={"text": title, "subtitle": subtitle},

@@ -88,6 +88,7 @@ def gains_sheet(board: Scoreboard) -> Sheet:
                 row: Row = {"Classifier": labels[match.learner], "Data set": name}
                 row |= {"Without": board.means[i, match.rival], "With": board.means[i, match.learner]}
                 verdict = {"better": "helps", "worse": "hurts", "tie": "unclear"}[mark_of(test)]
+                verdict = "no change" if test.low == test.high == 0 else verdict
                 rows.append(row | _test_cells(test, "Gain") | {"Verdict": verdict})
     caption = (
         f"The {METRICS[board.plan.metric].label} with the filter minus that of the same classifier without "
