@@ -32,6 +32,7 @@ from wekagen.bridge._schemes import resolve_scheme as resolve_scheme
 from wekagen.bridge._schemes import weka_version as weka_version
 from wekagen.bridge._training import Fold as Fold
 from wekagen.bridge._training import classify as classify
+from wekagen.bridge._training import classify_within as classify_within
 from wekagen.bridge._training import each_fold as each_fold
 from wekagen.bridge._training import filter_fold as filter_fold
 from wekagen.bridge._trees import j48_shape as j48_shape

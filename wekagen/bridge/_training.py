@@ -1,7 +1,7 @@
 """Weka's folds, and filtering, training and testing on one of them."""
 
 import logging
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -42,7 +42,10 @@ def each_fold(data: Dataset, folds: int, seed: int) -> Iterator[Fold]:
 
 
 def _training(train: Dataset, test: Dataset, filter: Scheme | None) -> Any:
-    training = java("wekagen.Training")(to_instances(train), to_instances(test))
+    return _filtered(java("wekagen.Training")(to_instances(train), to_instances(test)), filter)
+
+
+def _filtered(training: Any, filter: Scheme | None) -> Any:
     if filter:
         training.filter(template("filter", filter.spec, filter.digest))
         if warning := hasattr(training.taught, "lastWarning") and str(training.taught.lastWarning()):
@@ -61,9 +64,29 @@ def filter_fold(train: Dataset, test: Dataset, filter: Scheme) -> Filtered:
 def classify(train: Dataset, test: Dataset, scheme: Scheme, filter: Scheme | None = None) -> Floats:
     """Each test row's probability of each class. A row left unclassified has zeros."""
     with java_errors():
-        classifier = template("classifier", scheme.spec, scheme.digest)
-        training = _training(train, test, filter)
-        table = np.array(training.classify(classifier), np.float64).reshape(-1, len(train.classes))
-        chances = np.zeros((len(test), len(train.classes)))
-        chances[np.array(training.kept, np.int64)] = table
+        return _chances(_training(train, test, filter), scheme, len(test), len(train.classes))
+
+
+def classify_within(data: Dataset, scheme: Scheme, filter: Scheme | None) -> Callable[[Fold], Floats]:
+    """`classify` for any fold of `data`, which crosses to Java only once."""
+    import jpype
+
+    with java_errors():
+        instances = to_instances(data)
+
+    def classify_fold(fold: Fold) -> Floats:
+        with java_errors():
+            train, test = (jpype.JArray(jpype.JInt)(rows.astype(np.int32)) for rows in fold)
+            training = _filtered(java("wekagen.Training")(instances, train, test), filter)
+            return _chances(training, scheme, len(fold.test), len(data.classes))
+
+    return classify_fold
+
+
+def _chances(training: Any, scheme: Scheme, rows: int, classes: int) -> Floats:
+    table = np.array(training.classify(template("classifier", scheme.spec, scheme.digest)), np.float64)
+    chances = table.reshape(-1, classes)
+    if len(chances) < rows:
+        chances = np.zeros((rows, classes))
+        chances[np.array(training.kept, np.int64)] = table.reshape(-1, classes)
     return np.where(np.isnan(chances), 0, chances)

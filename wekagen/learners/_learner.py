@@ -1,6 +1,7 @@
 """The protocol of a learner."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple, Self
 
@@ -48,6 +49,10 @@ class Learner(ABC):
         """Learn from `train`, behind `filter` if there is one, and classify `test` without seeing
         its labels.
         """
+
+    def answer_within(self, data: Dataset) -> Callable[[bridge.Fold], Answers]:
+        """`answer` for any fold of `data`. A kind of learner may prepare the data once for all of them."""
+        return lambda fold: self.answer(data.take(fold.train), data.take(fold.test))
 
     def behind(self, spec: str) -> Self:
         """The same learner behind a Weka filter."""

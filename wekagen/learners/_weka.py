@@ -1,12 +1,13 @@
 """Weka classifiers."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 from wekagen import bridge
-from wekagen.dataset import Dataset
+from wekagen.dataset import Dataset, Floats
 from wekagen.learners._card import LearnerCard
 from wekagen.learners._learner import UNCLASSIFIED, Answers, Learner
 
@@ -26,5 +27,12 @@ class WekaLearner(Learner):
         return cls(card, None, scheme)
 
     def answer(self, train: Dataset, test: Dataset) -> Answers:
-        chances = bridge.classify(train, test, self.scheme, self.filter)
-        return Answers(np.where(chances.max(axis=1) > 0, chances.argmax(axis=1), UNCLASSIFIED), chances)
+        return _answers(bridge.classify(train, test, self.scheme, self.filter))
+
+    def answer_within(self, data: Dataset) -> Callable[[bridge.Fold], Answers]:
+        classify = bridge.classify_within(data, self.scheme, self.filter)
+        return lambda fold: _answers(classify(fold))
+
+
+def _answers(chances: Floats) -> Answers:
+    return Answers(np.where(chances.max(axis=1) > 0, chances.argmax(axis=1), UNCLASSIFIED), chances)

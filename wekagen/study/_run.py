@@ -5,6 +5,7 @@ import sys
 import time
 from collections.abc import Container
 from dataclasses import dataclass
+from functools import cache, partial
 from logging.handlers import BufferingHandler
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -77,6 +78,7 @@ class Run:
     def _folds(self, data: Dataset, only: Container[int]) -> Done:
         """Each fold draws its treatment anew."""
         parts, seconds = [], 0.0
+        untreated = cache(partial(self.learner.answer_within, data))
         for number, fold in enumerate(bridge.each_fold(data, self.folds, self.seed)):
             if number not in only:
                 continue
@@ -85,11 +87,11 @@ class Run:
             if self.treating:
                 treatment = self.treating.treatment
                 draw = treatment.draw(data, self.treating.level, self.seed, number, int(data.digest[:8], 16))
-                train, test = treatment.fold(data, fold.train, asked, draw)
+                answer = partial(self.learner.answer, *treatment.fold(data, fold.train, asked, draw))
             else:
-                train, test = data.take(fold.train), data.take(asked)
+                answer = partial(untreated(), bridge.Fold(fold.train, asked))
             began = time.perf_counter()
-            predicted, confidence = self.learner.answer(train, test)
+            predicted, confidence = answer()
             seconds += time.perf_counter() - began
             folds = np.repeat([number, TRAINING], [len(fold.test), len(seen)])
             parts.append(Predictions(asked, folds, data.y[asked], predicted, data.weights[asked], confidence))

@@ -35,6 +35,19 @@ public final class Training {
     Arrays.setAll(kept, row -> row);
   }
 
+  /** The rows of `all` at these positions. Their values are shared until something changes them. */
+  public Training(Instances all, int[] train, int[] test) {
+    this(take(all, train), take(all, test));
+  }
+
+  private static Instances take(Instances all, int[] positions) {
+    Instances taken = new Instances(all, positions.length);
+    for (int position : positions) {
+      taken.add(all.get(position));
+    }
+    return taken;
+  }
+
   /** Teaches a copy of the filter on the training rows, and passes each test row through it alone. */
   public void filter(Filter template) throws Exception {
     Filter filter = Filter.makeCopy(template);
