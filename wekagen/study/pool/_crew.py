@@ -14,6 +14,17 @@ from wekagen.study.pool._worker import Setting, Worker
 
 IDLE_SECONDS = 60
 
+# Compiling shares a worker's one core, so the optimising compiler inlines less and waits ten times as long.
+_FRUGAL_COMPILER = [
+    "-XX:InlineSmallCode=500",
+    "-XX:FreqInlineSize=120",
+    "-XX:MaxInlineLevel=9",
+    "-XX:Tier4InvocationThreshold=50000",
+    "-XX:Tier4MinInvocationThreshold=6000",
+    "-XX:Tier4CompileThreshold=150000",
+    "-XX:Tier4BackEdgeThreshold=400000",
+]
+
 _idle: dict[Worker, threading.Timer] = {}
 _idle_lock = threading.Lock()
 
@@ -41,7 +52,7 @@ class Terms:
 def _setting(terms: Terms) -> Setting:
     """Each worker has one core, and all heaps together leave a quarter of the memory free."""
     flags = ["-XX:+UseSerialGC", f"-XX:MaxRAMPercentage={min(25, 75 / terms.sharing):.2f}"]
-    flags += ["-XX:InlineSmallCode=1000", "-XX:MaxInlineLevel=9"]  # compiling shares that core
+    flags += _FRUGAL_COMPILER
     return Setting.now(flags + ["-XX:TieredStopAtLevel=1"] * terms.brief)
 
 
