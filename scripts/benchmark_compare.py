@@ -11,6 +11,7 @@ import argparse
 import json
 import tempfile
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -98,7 +99,8 @@ def check_agreement(ours: Sequence[dict], theirs: Sequence[Cell], scale: float =
 
 
 def copy_class_last(file: Path, folder: Path) -> Path:
-    data = wekagen.read(file).usable()
+    """Named after its file, since the Experimenter merges data sets of one relation name."""
+    data = replace(wekagen.read(file).usable(), name=file.stem)
     others = [j for j in range(len(data.attributes)) if j != data.class_index]
     wekagen.write(data.select([*others, data.class_index]), folder / file.name)
     return folder / file.name

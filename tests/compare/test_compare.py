@@ -37,7 +37,7 @@ def mixed(tmp_path_factory):
 def test_it_agrees_with_the_experimenter(tmp_path):
     files = [tmp_path / "iris.arff", tmp_path / "wine.arff"]
     for file, load in zip(files, [load_iris, load_wine], strict=True):
-        wekagen.write(as_dataset(*load(return_X_y=True)), file)
+        wekagen.write(as_dataset(*load(return_X_y=True), name=file.stem), file)
     subprocess.run(save_experiment(files, PANEL, tmp_path, repeats=2), check=True, capture_output=True)
     for metric, column, scale in [("accuracy", "Percent_correct", 100), ("kappa", "Kappa_statistic", 1)]:
         study = wekagen.compare(files, PANEL, metric=metric, repeats=2, output=tmp_path / "study", **QUIET)
