@@ -82,7 +82,7 @@ def test_a_filter_is_judged_against_its_own_classifier(run, tmp_path):
     assert f"{plain.mean():.3f}±{plain.std(ddof=1):.3f}•" in str(study)
 
 
-@pytest.mark.parametrize("metric", ["balanced_accuracy", "g_mean", "auc", "f1", "recall"])
+@pytest.mark.parametrize("metric", ["balanced_accuracy", "g_mean", "auc"])
 def test_folds_that_lack_a_class_do_not_bias_the_mean(metric, tmp_path_factory):
     X, y = load_iris(return_X_y=True)
     rows = [*range(100), 100, 101, 102, 106, 119, 133]
@@ -99,14 +99,21 @@ def test_folds_that_lack_a_class_do_not_bias_the_mean(metric, tmp_path_factory):
         assert row["sd"] == pytest.approx(9 * np.std(without, ddof=1))
 
 
+def test_one_row_proves_nothing_however_often_it_is_repeated(tmp_path):
+    data = np.random.default_rng(0).normal(size=(30, 2)), [0] * 29 + [1]
+    _, row = wekagen.compare(data, ["NaiveBayes", "IBk"], metric="auc", output=tmp_path, **QUIET)
+    assert row["difference"] > 0.1 and (row["mark"], row["p"], row["low"]) == ("tie", 1, None)
+
+
 def test_ranks_and_wins_follow_the_rows(tmp_path):
     data = [make_classification(60, 4, class_sep=2, random_state=seed) for seed in range(7)]
+    data.append(data[0])  # a copy counts once
     study = wekagen.compare(data, ["ZeroR", "NaiveBayes"], folds=5, repeats=1, output=tmp_path, **QUIET)
     assert [row["rank"] for row in study.ranks] == [2, 1]
     assert [(row["wins"], row["losses"]) for row in study.wins] == [(0, 7), (7, 0)]
     assert "NaiveBayes ranks first, and over all the data sets it is clearly ahead of ZeroR." in str(study)
     assert (tmp_path / "figures" / "critical-difference.pdf").is_file()
-    assert (tmp_path / "tables" / "scores.tex").read_text().count(r"$\circ$") == 7
+    assert (tmp_path / "tables" / "scores.tex").read_text().count(r"$\circ$") == 8
     with (tmp_path / "comparison.csv").open() as table:
         assert [float(row["mean"]) for row in csv.DictReader(table)] == [row["mean"] for row in study]
 

@@ -29,7 +29,7 @@ class Match:
     learner, rival
         Positions in the panel.
     tests
-        The corrected t-test on each data set where both have a score, by the set's position.
+        The corrected t-test on each data set where both have a score, by the position of its original.
     """
 
     learner: int
@@ -58,6 +58,9 @@ class Scoreboard:
         NaN where a learner has no score.
     pooled
         For each data set, whether some folds lack a class that the metric needs.
+    originals, distinct
+        For each data set, the position of the first with the same content; and those positions once each.
+        A copy is no further evidence.
     scored
         The positions of the learners that have a score on any data set.
     """
@@ -71,13 +74,20 @@ class Scoreboard:
         self.means: Floats = known.mean(axis=2).filled(np.nan)
         self.deviations: Floats = known.std(axis=2, ddof=1).filled(np.nan)
         self.pooled = [is_pooled(entry, self.protocol.folds, self.plan.metric) for entry in self.entries]
+        first: dict[str, int] = {}
+        self.originals = [first.setdefault(entry.digest, i) for i, entry in enumerate(self.entries)]
+        self.distinct = list(first.values())
         self.scored: list[int] = np.flatnonzero(~np.isnan(self.means).all(axis=0)).tolist()
 
     def match(self, learner: int, rival: int) -> Match:
         tests = {}
-        for i, differences in enumerate(self._folds[:, learner] - self._folds[:, rival]):
-            if not np.isnan(differences).all():
-                tests[i] = over_folds(differences, self.protocol.folds)
+        for i in self.distinct:
+            differences = self._folds[i, learner] - self._folds[i, rival]
+            known = differences[~np.isnan(differences)]
+            if len(known) > self.protocol.repeats:
+                tests[i] = over_folds(known, self.protocol.folds)
+            elif len(known):  # one fold in each repeat, as for a class of one row: too little for a test
+                tests[i] = over_folds(known.mean(keepdims=True), self.protocol.folds)
         return Match(learner, rival, tests)
 
     @cached_property
@@ -99,7 +109,7 @@ class Scoreboard:
     @cached_property
     def ranking(self) -> Ranking | None:
         """Of the `scored` learners, in that order."""
-        return rank_classifiers(self.means[:, self.scored])
+        return rank_classifiers(self.means[self.distinct][:, self.scored])
 
     def rows(self) -> Iterator[dict[str, Any]]:
         """One for each data set and learner, as `compare` gives them."""
@@ -109,8 +119,10 @@ class Scoreboard:
                 row: dict[str, Any] = {"file": entry.name, "class": entry.class_name}
                 row |= {"classifier": card.classifier, "filter": card.filter, "metric": self.plan.metric}
                 row |= {"mean": _finite(self.means[i, k]), "sd": _finite(self.deviations[i, k])}
-                row |= _test_cells(self.against_first[k].tests.get(i), "difference", "")
-                row |= _test_cells(self.gains[k].tests.get(i) if card.filter else None, "gain", "gain_")
+                row |= _test_cells(self.against_first[k].tests.get(self.originals[i]), "difference", "")
+                row |= _test_cells(
+                    self.gains[k].tests.get(self.originals[i]) if card.filter else None, "gain", "gain_"
+                )
                 row |= {"pooled": self.pooled[i], "positive": entry.positive(self.plan.positive)}
                 failure = failures.get((i, k))
                 yield row | {

@@ -61,14 +61,14 @@ def _largest_first(matches: list[Match]) -> list[Match]:
 
 def _summary(board: Scoreboard) -> str:
     metric, means = METRICS[board.plan.metric].label, board.means[:, board.scored]
-    shared = np.flatnonzero(~np.isnan(means).any(axis=1))
-    if not len(shared) or not board.scored:
+    shared = [i for i in board.distinct if not np.isnan(means[i]).any()]
+    if not shared or not board.scored:
         return f"On no data set does every classifier have a score in {metric}."
     if len(shared) > 1:
         where = f"Averaged over {count(len(shared))}"
     else:
         where = f"On {data_names(board)[shared[0]]} (class '{board.entries[shared[0]].class_name}')"
-    if len(shared) < len(board.entries):
+    if len(shared) < len(board.distinct):
         where += ", where all have a score"
     averages = means[shared].mean(axis=0)
     order = np.argsort(-averages, kind="stable")
@@ -100,7 +100,7 @@ def _claim(board: Scoreboard, match: Match, text: str, noun: str) -> Claim:
     badge = "not significant" if mark == "tie" else "significant"
     if len(sets) > 1:
         badge = "unclear on average" if mark == "tie" else f"{mark} on average"
-    elif len(board.entries) > 1:
+    elif len(board.distinct) > 1:
         text = f"{text} Both ran only on {data_names(board)[sets[0]]}."
     return Claim(text, badge=badge, evidence=_evidence(noun, match.overall), tone=TONES[mark])
 

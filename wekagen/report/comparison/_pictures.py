@@ -40,7 +40,7 @@ def _intervals_picture(name: str, title: str, board: Scoreboard, matches: Sequen
             points.append(point | ({"low": test.low, "high": test.high} if math.isfinite(test.low) else {}))
     if not points:
         return None
-    subtitle = "Means over the data sets, with 95% intervals" if board.entries[1:] else "With 95% intervals"
+    subtitle = "Means over the data sets, with 95% intervals" if board.distinct[1:] else "With 95% intervals"
     learner = {"y": category("learner"), "color": category("mark", scale=_COLOURS, legend=None)}
     spec = chart(
         title={"text": title, "subtitle": subtitle},

@@ -31,7 +31,7 @@ def _score_cell(board: Scoreboard, entry: int, learner: int) -> Toned | None:
     mean, deviation = board.means[entry, learner], board.deviations[entry, learner]
     if math.isnan(mean):
         return None
-    test = board.against_first[learner].tests.get(entry)
+    test = board.against_first[learner].tests.get(board.originals[entry])
     mark = mark_of(test) if test else "tie"
     spread = "" if math.isnan(deviation) else f"±{deviation:.3f}"
     return Toned(f"{mean:z.3f}{spread}{_SIGNS[mark]}", TONES[mark])
@@ -54,6 +54,11 @@ def scores_sheet(board: Scoreboard) -> Sheet:
     caption = f"Mean {METRICS[plan.metric].label} ± its standard deviation over {folds}."
     if others:
         caption += f" ◦ is better and • is worse than {labels[plan.subject]}, by the corrected t-test at 5%."
+        if len(board.against_first[plan.subject].tests) < len(board.distinct):
+            caption += f" Where {labels[plan.subject]} has no score, nothing is tested."
+    for i, original in enumerate(board.originals):
+        if i != original:
+            caption += f" The data of {names[i]} is that of {names[original]}, and counts once."
     if pooled := [name for name, is_pooled in zip(names, board.pooled, strict=True) if is_pooled]:
         where = listing(pooled) if len(pooled) <= _MOST_NAMED else count(len(pooled))
         caption += (
