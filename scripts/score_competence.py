@@ -1,77 +1,103 @@
-"""Score a default J48 study on real data sets, beside the baselines, and print Markdown tables.
+"""Score a finished study on its real data sets, beside the baselines, and print Markdown tables.
 
-The real files are sorted by the length and text of their names, and every other one, from the first, is the
-development half. A finished study in the output folder is reused.
+The real data sets are sorted by the length and text of their names, and every other one, from the first, is
+the development half. The other half is held out: nothing in wekagen is to be tuned on it. Predictions are
+scored for the study's first four classifiers, which by default each resemble a landmarker, and for the rest.
 
-    python scripts/score_competence.py REAL_FOLDER [-o STUDY] [--seed 1] [--datasets 400]
+    wekagen competence --classifier J48 --real FOLDER -o STUDY
+    python scripts/score_competence.py STUDY [--only predictions] [--half development] [--metric accuracy]
 """
 
-import argparse
 from dataclasses import replace
+from itertools import combinations
+from pathlib import Path
 
 import numpy as np
+import timing
 from sklearn.ensemble import ExtraTreesRegressor
-from tabulate import tabulate
 
-import wekagen
 from wekagen.domains import Analysis, Errors, bootstrap, errors
 from wekagen.measures import resolve
-from wekagen.report import words
+from wekagen.report.competence._sentences import heading
+from wekagen.study import METRICS, Stored, Survey
+
+HALVES = {"development": slice(0, None, 2), "held out": slice(1, None, 2)}
+DEFAULT_PANEL = 4
+PREDICTORS = {
+    "model": "`recommend`",
+    "map": "the map alone",
+    "short": "the short run alone",
+    "landmarkers": "the closest landmarker, uncorrected",
+    "complexity": "extra trees on the 22 measures",
+    "neighbour": "the nearest neighbour; the map's best",
+}
 
 
-def shown(values: np.ndarray, over: np.ndarray | None = None, form: str = ".4f") -> str:
-    estimate = bootstrap(values, over)
+def shown(values: np.ndarray, form: str = ".4f") -> str:
+    estimate = bootstrap(values)
     return f"{estimate.value:{form}} ({estimate.low:{form}} to {estimate.high:{form}})"
 
 
+def with_half(survey: Survey, half: str) -> Survey:
+    """The map, and one half of the real data sets."""
+    real = [entry.name for entry in survey.entries if entry.role == "real"]
+    members = sorted(real, key=lambda name: (len(name), name))[HALVES[half]]
+    return survey.take([entry.role == "map" or entry.name in members for entry in survey.entries])
+
+
+def with_learners(survey: Survey, part: slice) -> Survey:
+    arrays = {name: getattr(survey, name)[:, part] for name in ("scores", "training", "by_fold", "short")}
+    return replace(survey, plan=replace(survey.plan, panel=survey.plan.panel[part], subject=0), **arrays)
+
+
 def from_complexity(analysis: Analysis) -> Errors:
-    """Extra trees on the 22 complexity measures, with intervals from their out-of-bag errors."""
-    mapped, real = analysis.mapped, analysis.real
-    X, X_real = (np.column_stack([t.column(m.name) for m in resolve("default")]) for t in (mapped, real))
-    trees = ExtraTreesRegressor(300, min_samples_leaf=2, bootstrap=True, oob_score=True, random_state=0)
-    predicted = trees.fit(X, mapped.scores).predict(X_real)
-    half = np.quantile(np.abs(trees.oob_prediction_ - mapped.scores), 0.9, axis=0)
-    return errors(predicted, real.scores, (predicted - half, predicted + half))
+    """Extra trees on the 22 complexity measures, where no run failed."""
+    mapped, real = (
+        part.take(~np.isnan(part.scores).any(axis=1)) for part in (analysis.mapped, analysis.real)
+    )
+    X, X_real = (
+        np.column_stack([part.column(m.name) for m in resolve("default")]) for part in (mapped, real)
+    )
+    trees = ExtraTreesRegressor(300, min_samples_leaf=2, random_state=0).fit(X, mapped.scores.squeeze())
+    predicted = trees.predict(X_real).reshape(real.scores.shape)
+    return errors(predicted, real.scores, mapped.scores.mean(axis=0), mapped.plan.subject)
 
 
-def without_forest(analysis: Analysis) -> Errors:
-    """The closest of the five other landmarkers, uncorrected."""
-    tables = analysis.tables
-    kept = [j for j, name in enumerate(tables.measures) if "forest" not in name]
-    fewer = replace(tables, measures=[tables.measures[j] for j in kept], values=tables.values[:, kept])
-    return Analysis(fewer).records["landmarkers"]
+def prediction_rows(analysis: Analysis) -> list[dict[str, str]]:
+    records, rows = analysis.records | {"complexity": from_complexity(analysis)}, []
+    for name, words in PREDICTORS.items():
+        if record := records.get(name):
+            row = {"predictor": words, "mean absolute error": shown(record.error)}
+            row["win, tie or loss right"] = f"{record.leads.mean():.0%}"
+            row["regret"] = f"{record.regret.mean():.4f}"
+            row["in the 90% interval"] = "" if record.inside is None else shown(record.inside, ".0%")
+            rows.append(row)
+    return rows
 
 
-def prediction_rows(half: str, analysis: Analysis) -> list[dict[str, str]]:
-    trivial = analysis.records["N3"]
-    records = {
-        "wekagen": analysis.records["model"],
-        "six raw landmarkers": analysis.records["landmarkers"],
-        "five raw landmarkers (no forest)": without_forest(analysis),
-        "complexity measures alone": from_complexity(analysis),
-        "1 - N3; best single classifier": trivial,
-    }
-    return [
-        {
-            "half": half,
-            "predictor": name,
-            "mean absolute error": shown(record.error),
-            "over 1 - N3's": shown(record.error, trivial.error, ".2f"),
-            "win, tie or loss": shown(record.duels, form=".0%"),
-            "regret": f"{record.regret.mean():.4f}",
-            "over best single's": shown(record.regret, trivial.regret, ".2f"),
-            "in 90% interval": "" if record.inside is None else shown(record.inside, form=".0%"),
-        }
-        for name, record in records.items()
-    ]
+def lead_rows(analysis: Analysis) -> list[dict[str, int]]:
+    """Over every pair of classifiers on every real data set."""
+    forecast, scores = analysis.forecast, analysis.real.scores
+    counts = {"pairs": 0, "clear leads": 0, "where the other scored more": 0}
+    for pair in combinations(range(scores.shape[1]), 2):
+        counts["pairs"] += len(scores)
+        for leader, other in (pair, pair[::-1]):
+            clear = forecast.leads_clearly(leader, other)
+            counts["clear leads"] += int(clear.sum())
+            counts["where the other scored more"] += int(
+                np.sum(clear & (scores[:, other] > scores[:, leader]))
+            )
+    return [counts]
 
 
-def rule_rows(half: str, analysis: Analysis) -> list[dict[str, str]]:
+def rule_rows(analysis: Analysis) -> list[dict[str, str]]:
     rows = []
-    for finding in analysis.findings:
-        held = finding.check(analysis.real)
-        row = {"half": half, "rules": words.heading(finding)}
-        row["with a verdict"] = f"{sum(one.count for one in held) / held[0].total:.0%}"
+    for domain in analysis.domains:
+        held = domain.check(analysis.real)
+        row = {
+            "rules": heading(domain),
+            "with a verdict": f"{sum(one.count for one in held) / held[0].total:.0%}",
+        }
         for one in held:
             low, high = one.interval
             text = (
@@ -84,23 +110,25 @@ def rule_rows(half: str, analysis: Analysis) -> list[dict[str, str]]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("real")
-    parser.add_argument("-o", "--output", default="wekagen-score")
-    parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--datasets", type=int)
-    options = vars(parser.parse_args())
-    for metric in ("accuracy", "balanced_accuracy"):
-        whole = wekagen.competence("J48", metric=metric, **options).analysis
-        names = sorted(whole.real.field("name"), key=lambda name: (len(name), name))
-        halves = {"development": names[::2], "held out": names[1::2], "both": names}
-        parts = {
-            half: Analysis(whole.tables.take(whole.on_map | np.isin(whole.tables.field("name"), members)))
-            for half, members in halves.items()
-        }
-        for rows_of in (prediction_rows, rule_rows):
-            rows = [row for half, analysis in parts.items() for row in rows_of(half, analysis)]
-            print(f"{metric}:\n\n{tabulate(rows, 'keys', 'github', disable_numparse=True)}\n", flush=True)
+    parser = timing.options_parser(__doc__, ["predictions", "rules"])
+    parser.add_argument("study", type=Path)
+    parser.add_argument("--half", nargs="+", choices=HALVES, default=list(HALVES))
+    parser.add_argument("--metric", choices=METRICS, help="for the predictions; by default the study's")
+    options = parser.parse_args()
+    results = Stored.open(options.study, "competence").results
+    rescored = replace(results, plan=replace(results.plan, metric=options.metric or results.plan.metric))
+    for half in options.half:
+        if "predictions" in options.only:
+            survey = with_half(Survey.of(rescored), half)
+            for part in (slice(DEFAULT_PANEL), slice(DEFAULT_PANEL, None)):
+                if labels := ", ".join(survey.labels[part]):
+                    analysis = Analysis(with_learners(survey, part))
+                    title = f"{labels}; {survey.plan.metric}; {half}, {len(analysis.real)} data sets:"
+                    timing.print_table(prediction_rows(analysis), title)
+            timing.print_table(lead_rows(Analysis(survey)), f"Clear leads, {half}:")
+        if "rules" in options.only:
+            analysis = Analysis(with_half(Survey.of(results), half))
+            timing.print_table(rule_rows(analysis), f"Rules; {results.plan.metric}; {half}:")
 
 
 if __name__ == "__main__":

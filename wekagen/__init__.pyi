@@ -8,9 +8,9 @@ from .api._generate import generate as generate
 from .api._measure import measure as measure
 from .api._measure import measure_files as measure_files
 from .api._open import open_study as open_study
+from .api._recommend import recommend as recommend
 from .api._stress import stress as stress
 from .api._study import Study as Study
-from .api._study import recommend as recommend
 from .api._weka import explore as explore
 from .api._weka import install_package as install_package
 from .api._weka import list_packages as list_packages

@@ -34,21 +34,6 @@ def test_real_scores_never_reach_the_model_or_the_rules(analysis):
     assert [f.rules for f in other.domains] == [f.rules for f in analysis.domains]
 
 
-def test_advice(analysis):
-    def advise(**changes):
-        row = dict(zip(analysis.survey.measures, analysis.mapped.values[0], strict=True))
-        row |= {f"landmark.{name}": 0.5 for name in ("tree", "nn", "bayes")}
-        return analysis.advise(np.array(list((row | changes).values())))
-
-    clear = advise(**{"landmark.tree": 0.9})
-    assert (clear["recommended"], clear["too_close_to_call"]) == ("weka.classifiers.trees.J48", [])
-    assert [c["verdict"] for c in clear["classifiers"].values()] == ["good", "bad"]
-    assert len(advise()["too_close_to_call"]) == 2
-    far = advise(rows=1e6)
-    assert far["outside_map"] and {c["verdict"] for c in far["classifiers"].values()} == {"unknown"}
-    assert advise(F1=np.nan)["outside_map"] and not clear["outside_map"]
-
-
 def test_errors_by_hand():
     scores = np.array([[0.9, 0.8, 0.89], [0.5, 0.7, 0.6]])
     found = errors(np.array([[0.8, 0.9, 0.8], [0.5, 0.7, 0.6]]), scores, np.zeros(3), 0)
@@ -68,21 +53,38 @@ def test_the_baseline_is_in_the_studys_metric():
     assert "neighbour" not in Analysis(replace(made, plan=replace(made.plan, metric="kappa"))).records
 
 
-def test_no_classifier_is_recommended_that_cannot_run(analysis):
-    def failing(m, rng):
-        m |= dict.fromkeys(("N2", "N3", "N4", "F1", "F3", "L1", "L2", "L3", "T1", "LSC"), m["N1"])
-        return [np.full(300, 0.7), np.where(m["N1"] > 0.5, np.nan, 0.9)]
+def with_short_runs(made, deviation):
+    return replace(made, short=made.scores + np.random.default_rng(1).normal(0, deviation, made.scores.shape))
 
-    made = Analysis(survey(300, failing))
-    easy, hard = (
-        made.advise(made.survey.values[pick(made.survey.column("N1"))]) for pick in (np.argmin, np.argmax)
-    )
-    assert (easy["recommended"], hard["recommended"]) == (
-        "weka.classifiers.lazy.IBk",
-        "weka.classifiers.trees.J48",
-    )
-    assert all(c["high"] - c["low"] > 0.005 for c in easy["classifiers"].values())
-    three = np.where(np.array(analysis.survey.measures) == "classes", 3, analysis.mapped.values[0])
-    assert {c["note"] for c in analysis.advise(three)["classifiers"].values()} == {
-        "cannot handle more than two classes"
-    }
+
+@pytest.mark.parametrize(("off_the_map", "off_in_runs"), [(0.06, 0.01), (0.01, 0.06), (0.03, 0.03)])
+def test_the_map_and_the_short_run_are_weighed_by_their_records(off_the_map, off_in_runs):
+    made = survey(600, lambda m, rng: [0.7 + rng.normal(0, off_the_map, 600)], real=300)
+    records = Analysis(with_short_runs(made, off_in_runs)).records
+    best_possible = np.sqrt(2 / np.pi) * (off_the_map**-2 + off_in_runs**-2) ** -0.5
+    assert records["model"].error.mean() == pytest.approx(best_possible, rel=0.2)
+    assert 0.84 < records["model"].inside.mean() < 0.96
+
+
+def test_intervals_allow_for_a_family_that_the_map_never_saw():
+    def by_family(m, rng):
+        """A measure gives the family away, and each family has a score of its own."""
+        m |= {name: np.full(200, 0.5) for name in m if name.startswith("landmark")}
+        m["N1"] = m["family"] / 3
+        return [np.array([0.6, 0.8, 0.6, 0.8])[m["family"]] + rng.normal(0, 0.005, 200)]
+
+    forecast = Analysis(survey(200, by_family, real=8)).forecast
+    assert (forecast.high - forecast.low).min() > 0.2
+
+
+def test_the_margin_of_a_difference_is_narrow_where_errors_go_together():
+    def panel(m, rng):
+        shared, own = rng.normal(0, 0.05, (2, 600))
+        return [0.7 + shared, 0.66 + shared + rng.normal(0, 0.005, 600), 0.66 + own]
+
+    made = survey(600, panel, real=300, classifiers=("trees.J48", "trees.REPTree", "lazy.IBk"))
+    analysis = Analysis(made)
+    forecast, missed = analysis.forecast, analysis.forecast.predicted - analysis.real.scores
+    assert forecast.leads_clearly(0, 1).all() and not forecast.leads_clearly(0, 2).any()
+    for other in (1, 2):
+        assert 0.84 < np.mean(abs(missed[:, 0] - missed[:, other]) <= forecast.margins[:, 0, other]) < 0.96

@@ -1,6 +1,7 @@
 """What the studies that keep a folder have in common."""
 
 import html
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
@@ -9,6 +10,7 @@ from wekagen.api._runs import Runs
 from wekagen.api._table import Table
 from wekagen.domains import Explanation
 from wekagen.files import PathLike
+from wekagen.learners import Learner
 from wekagen.report import Figure, Report, write_study
 from wekagen.report.page import Lead, lead_text
 from wekagen.study import Finished, Stored
@@ -24,6 +26,7 @@ class Kept(Runs):
 
     def __init__(self, stored: Stored) -> None:
         self._stored = stored
+        self._learners: Sequence[Learner] = ()  # known only to the process that ran it
         self.folder = stored.folder
         self.report = self.folder / "report.html"
 
@@ -44,6 +47,7 @@ class Kept(Runs):
         """Run a study to its end, and write its report."""
         with running as finished:
             study = cls(finished.stored)
+            study._learners = finished.learners
             write_study(finished, study._report)
         return study
 

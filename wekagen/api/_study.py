@@ -1,27 +1,16 @@
-"""`Study`: a finished map, and `recommend`, which places new data on it."""
+"""`Study`: a finished map."""
 
-import os
-from collections.abc import Mapping
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 from functools import partial
-from itertools import chain, islice
-from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 import wekagen.report.competence as competence
 from wekagen.api._kept import Explained
 from wekagen.api._table import Table
-from wekagen.domains import MIN_DATASETS, footprint
+from wekagen.domains import advise, check_can_advise, footprint, prepare_advice
 from wekagen.errors import InputError
-from wekagen.files import PathLike
-from wekagen.io import Reading, each_dataset
-from wekagen.measures import check_limits, compute, resolve, study_measures
 from wekagen.report import Figure, Report
 from wekagen.report.page import Lead
-from wekagen.study import Stored
+from wekagen.study import RecommendOrder, Stored
 
 
 class Study(Explained):
@@ -57,22 +46,19 @@ class Study(Explained):
         analysis, question = self.analysis, competence.choose_domain(self.analysis, against).question
         return Table(footprint(analysis.survey, question, analysis.axis(x), analysis.axis(y)))
 
-    def recommend(
-        self,
-        data: Any,
-        y: Any = None,
-        *,
-        class_name: str | None = None,
-        encoding: str = "utf-8",
-        columns: Mapping[str, str] | None = None,
-    ) -> dict[str, Any]:
-        """What to expect of each classifier on one data set; see `wekagen.recommend`."""
-        advice = recommend(
-            data if y is None else (data, y), self, class_name=class_name, encoding=encoding, columns=columns
-        )
+    def recommend(self, data: Any, y: Any = None, **options: Any) -> dict[str, Any]:
+        """What to expect of each classifier on one data set. It takes the options of `wekagen.recommend`."""
+        from wekagen.api._recommend import recommend
+
+        advice = recommend(data if y is None else (data, y), self, **options)
         if len(advice) != 1:
             raise InputError("Study.recommend takes one data set. For several, use wekagen.recommend.")
         return advice[0]
+
+    def _advise(self, order: RecommendOrder) -> Table:
+        check_can_advise(self.analysis)
+        probes = order.probe(self._stored.results, self._learners, partial(prepare_advice, self.analysis))
+        return Table(competence.advice_record(advise(self.analysis, probe)) for probe in probes)
 
     def _lead(self, *, drawn: bool) -> Lead:
         return competence.competence_lead(self._material, drawn=drawn)
@@ -83,53 +69,3 @@ class Study(Explained):
     def __repr__(self) -> str:
         mapped = self.analysis.mapped
         return f"Study({mapped.subject} on {len(mapped):,} data sets, in {self.folder})"
-
-
-def recommend(
-    data: Any,
-    study: Study | PathLike,
-    *,
-    class_name: str | None = None,
-    encoding: str = "utf-8",
-    columns: Mapping[str, str] | None = None,
-) -> Table:
-    """Place data sets on a study's map, without running its classifiers on them.
-
-    Parameters
-    ----------
-    data : path, Dataset, DataFrame, (X, y), or a list of them
-    study : Study or its folder
-
-    Returns
-    -------
-    Table
-        One dict for each data set. ``classifiers`` gives each one's ``predicted`` score, its 90% interval
-        (``low``, ``high``) and a ``verdict``: "good" within 0.02 of the best prediction, else "bad", and
-        "unknown" if the data lies ``outside_map`` or a ``note`` says why there is no prediction.
-        ``recommended`` has the best prediction;
-        ``too_close_to_call`` lists it with the other good ones, if there are any. ``rules`` lists
-        the main rules that apply.
-    """
-    if not isinstance(study, Study | str | os.PathLike):
-        raise InputError("recommend takes the data first, and then a Study or its folder.")
-    analysis = (study if isinstance(study, Study) else Study(Stored.open(Path(study), "competence"))).analysis
-    plan, names = analysis.survey.plan, analysis.survey.measures
-    if (~np.isnan(analysis.mapped.scores)).sum(axis=0).max() < MIN_DATASETS:
-        raise InputError(f"Predicting needs a study with scores on at least {MIN_DATASETS} data sets.")
-    known = {measure.name: measure for measure in study_measures(plan.metric)}
-    for name in set(names) - known.keys():
-        with suppress(InputError):  # the user's own, and not registered now: its rules do not apply
-            [known[name]] = resolve(name)
-    measures = [known[name] for name in names if name in known]
-    advice = Table()
-    check = partial(check_limits, measures)
-    with ThreadPoolExecutor(1) as background:  # learn while Java starts and reads
-        background.submit(lambda: (analysis.predictor, [domain.main for domain in analysis.domains]))
-        loaded = each_dataset(data, Reading(class_name, encoding, columns), check=check)
-        first = list(islice(loaded, 1))
-    for source, dataset in chain(first, loaded):
-        found = dict(compute(dataset, measures, seed=analysis.survey.protocol.seed))
-        said = analysis.advise(np.array([found.get(name) for name in names], np.float64))
-        said["rules"] = list(dict.fromkeys(competence.rule_sentence(*pair) for pair in said["rules"]))
-        advice.append({"file": source.label, "class": source.class_name, "metric": plan.metric} | said)
-    return advice

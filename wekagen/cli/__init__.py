@@ -13,13 +13,14 @@ from typing import NoReturn
 import click
 
 from wekagen.cli._compare import compare
-from wekagen.cli._competence import competence, recommend
+from wekagen.cli._competence import competence
 from wekagen.cli._cover import cover
 from wekagen.cli._diagnose import diagnose
 from wekagen.cli._evaluate import evaluate
 from wekagen.cli._filter import filter_command
 from wekagen.cli._generate import generate
 from wekagen.cli._measure import measure
+from wekagen.cli._recommend import recommend
 from wekagen.cli._stress import stress
 from wekagen.cli._weka import explore, packages, weka_package
 from wekagen.errors import WekagenError

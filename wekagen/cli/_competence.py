@@ -1,4 +1,4 @@
-"""`wekagen competence` and `wekagen recommend`."""
+"""`wekagen competence`."""
 
 from typing import Any
 
@@ -72,46 +72,3 @@ def competence(output_format: str, **options: Any) -> None:
         click.echo(f"{study}\n\nReport: {study.report}")
     else:
         show(output_format, study.results)
-
-
-@click.command()
-@_options.files
-@click.option("--study", required=True, metavar="DIR", help="The folder that `wekagen competence` wrote.")
-@_options.reading
-@_options.output_format
-def recommend(files: tuple[str, ...], output_format: str, **options: Any) -> None:
-    """Predict each classifier's score on files from a study's map, without running any."""
-    import wekagen
-
-    advice = wekagen.recommend(files, **options)
-    if output_format == "table":
-        for one in advice:
-            _tell(one)
-        return
-    rows = [
-        {"file": one["file"], "class": one["class"], "classifier": spec, **numbers}
-        | {"recommended": spec == one["recommended"], "outside_map": one["outside_map"]}
-        for one in advice
-        for spec, numbers in one["classifiers"].items()
-    ]
-    show(output_format, advice, rows=rows)
-
-
-def _tell(advice: dict[str, Any]) -> None:
-    from wekagen.learners import short_name
-
-    click.echo(
-        f"{advice['file']} (class {advice['class']}): predicted {advice['metric']}, with 90% intervals\n"
-    )
-    rows = [{"classifier": short_name(spec), **numbers} for spec, numbers in advice["classifiers"].items()]
-    noted = any(row["note"] for row in rows)
-    show("table", [{key: value for key, value in row.items() if noted or key != "note"} for row in rows])
-    if close := advice["too_close_to_call"]:
-        click.echo(f"\nToo close to call: {', '.join(map(short_name, close))}. The first is slightly ahead.")
-    elif not advice["recommended"]:
-        click.echo("\nNone of them can be recommended for this file.")
-    else:
-        click.echo(f"\nRecommended: {short_name(advice['recommended'])}.")
-    if advice["outside_map"]:
-        click.echo("This file lies outside the mapped region. Check the predictions with `wekagen evaluate`.")
-    click.echo("".join(f"- {rule}\n" for rule in advice["rules"]))

@@ -3,14 +3,16 @@
 It reads finished results only, and returns numbers.
 """
 
+from wekagen.domains._advice import Advice, advise, check_can_advise, prepare_advice
 from wekagen.domains._analysis import Analysis, Domain
-from wekagen.domains._check import Errors, Estimate, Held, bootstrap, errors, groups
+from wekagen.domains._check import Estimate, Held, bootstrap, groups
 from wekagen.domains._comparison import Mark, Match, Scoreboard, mark_of
 from wekagen.domains._effects import WORTH, Effect, Experiment, Recovery
 from wekagen.domains._findings import FALSE_DISCOVERIES, Duel, Explanation, Standing, Tolerance
 from wekagen.domains._footprint import KNOWN, Axis, footprint
-from wekagen.domains._predict import MIN_DATASETS
+from wekagen.domains._predict import Forecast
 from wekagen.domains._questions import TIE, VERDICTS, Question
+from wekagen.domains._record import Errors, errors
 from wekagen.domains._rules import Condition, Rule, covered, verdicts
 from wekagen.domains._statistics import (
     ALPHA,
@@ -27,10 +29,10 @@ __all__ = [
     "ALPHA",
     "FALSE_DISCOVERIES",
     "KNOWN",
-    "MIN_DATASETS",
     "TIE",
     "VERDICTS",
     "WORTH",
+    "Advice",
     "Analysis",
     "Axis",
     "Condition",
@@ -41,6 +43,7 @@ __all__ = [
     "Estimate",
     "Experiment",
     "Explanation",
+    "Forecast",
     "Held",
     "Mark",
     "Match",
@@ -53,7 +56,9 @@ __all__ = [
     "Standing",
     "Tolerance",
     "WinCount",
+    "advise",
     "bootstrap",
+    "check_can_advise",
     "corrected_t_test",
     "covered",
     "errors",
@@ -61,6 +66,7 @@ __all__ = [
     "groups",
     "mark_of",
     "over_folds",
+    "prepare_advice",
     "rank_classifiers",
     "verdicts",
     "wilson",

@@ -3,23 +3,22 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 
 from wekagen.dataset import Floats
-from wekagen.domains._check import Errors, Held, check_forecast, check_verdicts, left_out_verdicts
+from wekagen.domains._check import Held, check_verdicts, left_out_verdicts
 from wekagen.domains._footprint import Axis, separation
 from wekagen.domains._predict import Forecast, Predictor
-from wekagen.domains._questions import TIE, Question, questions
-from wekagen.domains._rules import Rule, extract_rules, meet, rule_measures, verdicts
+from wekagen.domains._questions import Question, questions
+from wekagen.domains._record import Errors, check_forecast
+from wekagen.domains._rules import Rule, extract_rules, rule_measures, verdicts
 from wekagen.domains._space import Space
 from wekagen.domains._wins import WinCount, count_wins
 from wekagen.errors import unknown
 from wekagen.study import Survey
 
 _CANDIDATES = 10  # for a map's axes; a measure that is mostly one value comes last
-_NEIGHBOURS = 5
 
 
 @dataclass(frozen=True)
@@ -143,13 +142,17 @@ class Analysis:
         return next((domain for domain in self.domains if domain.question.kind == kind), None)
 
     @cached_property
+    def space(self) -> Space:
+        return Space(self.mapped)
+
+    @cached_property
     def predictor(self) -> Predictor:
         return Predictor(self.mapped)
 
     @cached_property
     def forecast(self) -> Forecast:
-        """For the real data sets."""
-        return self.predictor.forecast(self.real.values)
+        """For the real data sets, as `recommend` would give it."""
+        return self.predictor.forecast(self.real.clues)
 
     @cached_property
     def records(self) -> dict[str, Errors]:
@@ -159,8 +162,7 @@ class Analysis:
     @cached_property
     def axes(self) -> dict[str, Axis]:
         """What a map can be drawn on, for every data set: each measure, and the projection."""
-        space = Space(self.mapped)
-        axes = {}
+        space, axes = self.space, {}
         for card, values in zip(self.survey.plan.measures, space.axes(self.survey.values).T, strict=True):
             title = f"{'log10 ' if card.logarithmic else ''}{card.name}: {card.meaning}"
             axes[card.name] = Axis.of(card.name, title, values, self.on_map)
@@ -173,52 +175,3 @@ class Analysis:
             if axis.name.lower() == name.strip().lower():
                 return axis
         raise unknown("axis", name, self.axes)
-
-    def advise(self, values: Floats) -> dict[str, Any]:
-        """What to expect of a data set with these measures. `rules` holds (domain, rule) pairs."""
-        row = values[None, :]
-        forecast = self.predictor.forecast(row)
-        predicted, outside = forecast.predicted[0], bool(forecast.outside[0])
-        doubts = self._doubts(values, predicted)
-        order = [int(k) for k in np.argsort(-predicted, kind="stable") if not doubts[k]]
-        close = [k for k in order if predicted[k] >= predicted[order[0]] - TIE]
-        keys = [card.key for card in self.survey.plan.panel]
-        classifiers = {}
-        for k, key in enumerate(keys):
-            numbers = {"predicted": predicted[k], "low": forecast.low[0, k], "high": forecast.high[0, k]}
-            verdict = "unknown" if outside or k not in order else "good" if k in close else "bad"
-            known = {name: float(number) if k in order else None for name, number in numbers.items()}
-            classifiers[key] = known | {"verdict": verdict, "note": doubts[k]}
-        return {
-            "recommended": keys[order[0]] if order else None,
-            "too_close_to_call": [keys[k] for k in close] if len(close) > 1 else [],
-            "outside_map": outside,
-            "classifiers": classifiers,
-            "rules": [
-                (domain, rule)
-                for domain in self.domains
-                for rule in domain.main
-                if meet(rule.conditions, self.survey.measures, row)[0]
-            ],
-        }
-
-    def _doubts(self, values: Floats, predicted: Floats) -> list[str | None]:
-        """Why each learner gets no prediction for a data set, if it does not."""
-        has = dict(zip(self.survey.measures, values, strict=True))
-        needs = {
-            "NOMINAL_CLASS": (has["classes"] > 2, "more than two classes"),
-            "NUMERIC_ATTRIBUTES": (has["nominal_share"] < 1, "numeric attributes"),
-            "BINARY_ATTRIBUTES": (has["nominal_share"] > 0, "nominal attributes"),
-            "MISSING_VALUES": (has["missing_share"] > 0, "missing values"),
-        }
-        failed = np.isnan(self.mapped.scores[self.predictor.space.neighbours(values, _NEIGHBOURS)]).mean(
-            axis=0
-        )
-        doubts: list[str | None] = []
-        for k, card in enumerate(self.survey.plan.panel):
-            lacks = [words for name, (needed, words) in needs.items() if needed and name not in card.handles]
-            reasons = [f"cannot handle {words}" for words in lacks]
-            reasons += ["has too few scores on the map"] * bool(np.isnan(predicted[k]))
-            reasons += ["failed on most of the similar data sets"] * bool(failed[k] > 0.5)
-            doubts.append(reasons[0] if reasons else None)
-        return doubts

@@ -1,132 +1,238 @@
-"""Predicting each classifier's score on a new data set from its measures.
+"""Predicting each learner's score on new data, from the map and from a short run of its own."""
 
-Each classifier starts from the landmarker that follows it best on the map, and a ridge regression on
-absolute errors corrects that. The model is refitted from the survey in milliseconds, so nothing is pickled.
-"""
-
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import combinations
+from statistics import NormalDist
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from wekagen.dataset import Floats
-from wekagen.domains._questions import Mask
-from wekagen.domains._space import Space
-from wekagen.study import METRICS, Survey
+from wekagen.domains._questions import TIE, Mask
+from wekagen.domains._stand_ins import Describer, StandIn, train
+from wekagen.domains._weigh import Guess, Spread, weigh
+from wekagen.study import METRICS, MIN_DATASETS, Clues, Survey
 
 LEVEL = 0.9
-MIN_DATASETS = 10  # fewer cannot calibrate a 90% interval
 
-_PENALTIES = (0.01, 0.1, 1.0, 10.0, 100.0)
-_CENTRES = 60
-_FOLDS = 5
-_ROUNDS = 6
-_SMALL_ERROR = 0.004
-_LEAST_WIDTH = (0.0, 0.25)  # even where the map's errors were all zero, a score has sampling error
-_CONTEXT = ("N1", "F1", "F1v", "L2", "minority_share", "nominal_share")
+# What holds for common classifiers on generated data. It stands in for a record that a study lacks.
+_USUAL_MAP = Spread(0.015, 0.4)
+_USUAL_RUN = Spread(0.01, 0.55)
+_USUAL_GROWTH = 0.1
+_USUAL_STRETCH = 2.0
+_PRIOR_HEADROOM = 1.0  # the usual growth counts as much as about ten short runs
+
+_CURVE_DOUBT = 0.4  # the deviation of a learner's gain from more rows, as a share of its stand-in's
+_LEAST_WIDTH = 0.25  # even where the map's errors were all zero, a score has some of its sampling error
 
 
 @dataclass(frozen=True)
 class Forecast:
-    """Predicted scores and their 90% intervals, of shape (data sets, schemes). NaN where there is no model.
+    """Predicted scores and their 90% intervals, of shape (data sets, learners). NaN is no prediction.
 
-    `first` is the estimate before its correction, and `outside` says which data sets lie off the map.
+    Attributes
+    ----------
+    predicted, low, high
+    landmarker, by_map
+        The closest landmarker's own score, and the prediction without a short run.
+    margins : ndarray of shape (data sets, learners, learners)
+        The half-width of the 90% interval of the difference between two learners.
     """
 
-    first: Floats
     predicted: Floats
     low: Floats
     high: Floats
-    outside: Mask
+    landmarker: Floats
+    by_map: Floats
+    margins: Floats
+
+    def leads_clearly(self, leader: int, other: int) -> Mask:
+        """Where the lead is more than a tie, and its interval leaves out zero."""
+        lead = self.predicted[:, leader] - self.predicted[:, other]
+        return np.asarray(lead > np.maximum(self.margins[:, leader, other], TIE))
+
+
+@dataclass(frozen=True)
+class _Model:
+    """All that the map has taught about one learner.
+
+    Attributes
+    ----------
+    stand_in
+        None if the learner has too few scores on the map.
+    map_spread, run_spread
+        How far off the stand-in and the short run were.
+    growth
+        The share of its headroom that it gains from a short run's folds to the study's.
+    stretch, unchecked_stretch
+        How many deviations hold 90% of the errors, with a short run and without.
+    """
+
+    stand_in: StandIn | None = None
+    map_spread: Spread = _USUAL_MAP
+    run_spread: Spread = _USUAL_RUN
+    growth: float = _USUAL_GROWTH
+    stretch: float = _USUAL_STRETCH
+    unchecked_stretch: float = _USUAL_STRETCH
+
+
+@dataclass(frozen=True)
+class _Evidence:
+    """For one learner: the `clues`, its `short` runs, and its stand-in's score on each whole and sample."""
+
+    clues: Clues
+    short: Floats
+    on_whole: Floats
+    on_sample: Floats
+
+    @property
+    def gain(self) -> Floats:
+        """What the rows outside the sample add to the stand-in."""
+        return np.nan_to_num(self.on_whole - self.on_sample)
 
 
 class Predictor:
-    """Learns from `survey`, which must hold the map's data sets only."""
+    """Learns from `mapped`, which must hold the map's data sets only.
 
-    def __init__(self, survey: Survey) -> None:
-        self.measures = survey.measures
-        self.space = Space(survey)
-        self._lowest = METRICS[survey.plan.metric].lowest
-        self._balanced = survey.plan.metric != "accuracy"
-        self._landmarks = [card for card in survey.plan.measures if card.role == "landmarker"]
-        self._typical = np.ma.median(np.ma.masked_invalid(survey.values), axis=0).filled(0)
-        self._centres = self._describe(survey.values)[1][:_CENTRES]
+    Every spread and interval is taken from errors on families that the stand-in was not fitted to.
+    """
+
+    def __init__(self, mapped: Survey) -> None:
+        self._metric, self._describer = METRICS[mapped.plan.metric], Describer(mapped)
+        self._models = []
+        errors, widths = np.full((2, *mapped.scores.shape), np.nan)
         with threadpool_limits(1):  # the matrices are small, and sums must not depend on the cores
-            self._models = [self._fit(survey.values, scores) for scores in survey.scores.T]
+            for k, scores in enumerate(mapped.scores.T):
+                scored = ~np.isnan(scores)
+                if scored.sum() < MIN_DATASETS:
+                    self._models.append(_Model())
+                    continue
+                stand_in, evidence = self._hold_out(mapped.take(scored), k)
+                model = self._calibrate(_Model(stand_in), evidence, scores[scored])
+                guess = self._guess(model, evidence)
+                errors[scored, k] = guess.score - scores[scored]
+                widths[scored, k] = self._half_width(model, evidence, guess)
+                self._models.append(model)
+        self._pair_stretch = _pair_stretch(errors, widths)
 
-    def _column(self, values: Floats, name: str) -> Floats:
-        j = self.measures.index(name)
-        return np.where(np.isnan(values[:, j]), self._typical[j], values[:, j])
-
-    def _describe(self, values: Floats) -> tuple[Floats, Floats]:
-        """The candidates for a first estimate, and those with the context that may correct them."""
-        majority, chance = self._column(values, "majority_share"), 1 / self._column(values, "classes")
-        estimates = [majority, chance]
-        for card in self._landmarks:
-            score = self._column(values, card.name)
-            estimates.append(score)
-            if card.balanced:  # beyond chance, as kappa is
-                estimates.append((score - chance) / (1 - chance))
-        context = [self._column(values, name) for name in _CONTEXT]
-        return np.column_stack(estimates), np.column_stack([*estimates, *context])
-
-    def _features(self, values: Floats, anchor: int) -> tuple[Floats, Floats]:
-        estimates, described = self._describe(values)
-        start = estimates[:, anchor]
-        squared = (described**2).sum(1)[:, None] + (self._centres**2).sum(1) - 2 * described @ self._centres.T
-        local = np.exp(-squared / (0.05 * described.shape[1])) / 2
-        return start, np.column_stack([estimates - start[:, None], described / 4, local])
-
-    def _noise(self, values: Floats, predicted: Floats) -> Floats:
-        """A constant, and the sampling error of such a score on so many rows."""
-        rows = self._column(values, "rows")
-        if self._balanced:
-            rows = rows * np.minimum(1, 3 * self._column(values, "minority_share"))
-        share = np.clip(predicted, 0.5, 1)
-        return np.column_stack([np.ones(len(rows)), np.sqrt((share * (1 - share) + 0.005) / rows)])
-
-    def _fit(self, values: Floats, scores: Floats) -> tuple[int, Floats, Floats] | None:
-        """Which first estimate to use, and the weights of its correction and of the half-width."""
-        values, scores = values[~np.isnan(scores)], scores[~np.isnan(scores)]
-        if len(scores) < MIN_DATASETS:
-            return None
-        anchor = int(np.abs(self._describe(values)[0] - scores[:, None]).mean(axis=0).argmin())
-        start, X = self._features(values, anchor)
-        fold = np.arange(len(scores)) % _FOLDS
-        held_out = np.tile(start, (len(_PENALTIES), 1))
-        for p, penalty in enumerate(_PENALTIES):
-            for test in (fold == f for f in range(_FOLDS)):
-                held_out[p, test] += X[test] @ _robust_ridge(X[~test], (scores - start)[~test], penalty)
-        errors = np.abs(held_out.clip(self._lowest, 1) - scores)
-        best = int(errors.mean(axis=1).argmin())
-        noise = self._noise(values, held_out[best])
-        shape = np.linalg.lstsq(noise, errors[best])[0].clip(1e-4)
-        rank = int(np.ceil(LEVEL * (len(scores) + 1))) - 1  # split conformal prediction
-        stretch = np.sort(errors[best] / (noise @ shape))[rank]
-        return (
-            anchor,
-            _robust_ridge(X, scores - start, _PENALTIES[best]),
-            np.maximum(stretch * shape, _LEAST_WIDTH),
-        )
-
-    def forecast(self, values: Floats) -> Forecast:
-        """For rows of measures in the order of the study's."""
-        first, predicted, half = np.full((3, len(values), len(self._models)), np.nan)
+    def forecast(self, clues: Clues) -> Forecast:
+        whole, sample = self._describer.features(clues.values), self._describer.features(clues.sample_values)
+        predicted, widths, landmarker, by_map, by_sample = np.full((5, *clues.short.shape), np.nan)
         for k, model in enumerate(self._models):
-            if model:
-                anchor, weights, width = model
-                first[:, k], X = self._features(values, anchor)
-                predicted[:, k] = np.clip(first[:, k] + X @ weights, self._lowest, 1)
-                half[:, k] = self._noise(values, predicted[:, k]) @ width
-        low, high = np.maximum(predicted - half, self._lowest), np.minimum(predicted + half, 1)
-        return Forecast(first, predicted, low, high, self.space.outside(values))
+            if model.stand_in:
+                landmarker[:, k] = model.stand_in.uncorrected(whole)
+                by_map[:, k], by_sample[:, k] = model.stand_in.predict(whole), model.stand_in.predict(sample)
+            evidence = _Evidence(clues, clues.short[:, k], by_map[:, k], by_sample[:, k])
+            guess = self._guess(model, evidence)
+            predicted[:, k], widths[:, k] = guess.score, self._half_width(model, evidence, guess)
+        low, high = np.maximum(predicted - widths, self._metric.lowest), np.minimum(predicted + widths, 1)
+        margins = self._pair_stretch * np.hypot(widths[:, :, None], widths[:, None, :])
+        return Forecast(predicted, low, high, landmarker, by_map, margins)
+
+    def _hold_out(self, mapped: Survey, learner: int) -> tuple[StandIn, _Evidence]:
+        """The learner's stand-in, and the evidence on each data set as if its family were new."""
+        whole, sample = (
+            self._describer.features(mapped.values),
+            self._describer.features(mapped.sample_values),
+        )
+        trained = train(mapped, whole, learner)
+        gain = trained.stand_in.predict(whole) - trained.stand_in.predict(sample)
+        evidence = _Evidence(
+            mapped.clues, mapped.short[:, learner], trained.held_out, trained.held_out - gain
+        )
+        return trained.stand_in, evidence
+
+    def _calibrate(self, model: _Model, evidence: _Evidence, scores: Floats) -> _Model:
+        map_errors = evidence.on_whole - scores
+        map_spread = _USUAL_MAP.learn(map_errors, self._noise(evidence.clues.values, evidence.on_whole))
+        model = replace(model, map_spread=map_spread)
+        model = replace(
+            model, unchecked_stretch=_stretch(map_errors / self._by_map(model, evidence).deviation)
+        )
+        ran = ~np.isnan(evidence.short)
+        if ran.sum() < MIN_DATASETS:
+            return model
+        gained = (scores - self._by_run(replace(model, growth=0), evidence).score)[ran].sum()
+        headroom = self._headroom(evidence)[ran].sum()
+        model = replace(
+            model, growth=(gained + _USUAL_GROWTH * _PRIOR_HEADROOM) / (headroom + _PRIOR_HEADROOM)
+        )
+        run_errors = self._by_run(model, evidence).score - scores
+        run_spread = _USUAL_RUN.learn(run_errors, self._noise(evidence.clues.sample_values, evidence.short))
+        model = replace(model, run_spread=run_spread)
+        guess = self._guess(model, evidence)
+        return replace(model, stretch=_stretch(((guess.score - scores) / guess.deviation)[ran]))
+
+    def _guess(self, model: _Model, evidence: _Evidence) -> Guess:
+        """Neither source has seen this learner on many rows, so the doubt about its gain stays."""
+        guess = weigh(self._by_map(model, evidence), self._by_run(model, evidence))
+        return Guess(guess.score, np.hypot(guess.deviation, _CURVE_DOUBT * evidence.gain))
+
+    def _half_width(self, model: _Model, evidence: _Evidence, guess: Guess) -> Floats:
+        stretch = np.where(np.isnan(evidence.short), model.unchecked_stretch, model.stretch)
+        least = _LEAST_WIDTH * self._noise(evidence.clues.values, guess.score)
+        return np.asarray(np.maximum(stretch * guess.deviation, least))
+
+    def _by_map(self, model: _Model, evidence: _Evidence) -> Guess:
+        noise = self._noise(evidence.clues.values, evidence.on_whole)
+        return Guess(evidence.on_whole, model.map_spread.at(noise))
+
+    def _by_run(self, model: _Model, evidence: _Evidence) -> Guess:
+        """The short run's score, carried along the learning curve.
+
+        More folds train on more rows. The rest of the file adds what it adds to the stand-in; but less for a
+        learner that is nearer than its stand-in to chance, or to a perfect score.
+        """
+        clues, short, chance = evidence.clues, evidence.short, self._chance(evidence.clues.sample_values)
+        skill = (short - chance + TIE).clip(0) / np.maximum(evidence.on_sample - chance + TIE, TIE)
+        room = (1 - short + TIE) / (1 - evidence.on_sample + TIE)
+        likeness = np.fmin(np.minimum(skill, room), 1)
+        score = short + model.growth * self._headroom(evidence) + likeness * evidence.gain
+
+        noise = self._noise(clues.sample_values, short)
+        seen = self._describer.column(clues.sample_values, "rows") / self._describer.column(
+            clues.values, "rows"
+        )
+        variance = (
+            model.run_spread.at(noise) ** 2 + (_CURVE_DOUBT * evidence.gain) ** 2 + (1 - seen) * noise**2
+        )
+        return Guess(np.clip(score, self._metric.lowest, 1), np.sqrt(variance))
+
+    def _headroom(self, evidence: _Evidence) -> Floats:
+        """What more rows might add to a short run: nothing at chance, and nothing at a perfect score."""
+        chance = self._chance(evidence.clues.sample_values)
+        return np.asarray((evidence.short - chance).clip(0) * (1 - evidence.short) / (1 - chance))
+
+    def _chance(self, values: Floats) -> Floats:
+        if not self._metric.by_chance:
+            return np.full(len(values), self._metric.lowest)
+        classes, largest = (self._describer.column(values, name) for name in ("classes", "majority_share"))
+        return self._metric.by_chance(classes, largest)
+
+    def _noise(self, values: Floats, scores: Floats) -> Floats:
+        """The sampling error of such scores. A small class raises it, but not for accuracy."""
+        rows = self._describer.column(values, "rows")
+        if self._metric.name != "accuracy":
+            rows = rows * np.minimum(1, 3 * self._describer.column(values, "minority_share"))
+        share = np.clip(scores, 0.5, 1)
+        return np.asarray(np.sqrt((share * (1 - share) + 0.005) / rows))
 
 
-def _robust_ridge(X: Floats, y: Floats, penalty: float) -> Floats:
-    """Ridge regression under Huber's loss, by reweighted least squares."""
-    weights = np.ones(len(y))
-    for _ in range(_ROUNDS):
-        weighted = X.T * weights
-        coefficients = np.linalg.solve(weighted @ X + penalty * np.eye(X.shape[1]), weighted @ y)
-        weights = 4 * _SMALL_ERROR / np.maximum(np.abs(y - X @ coefficients), _SMALL_ERROR)
-    return np.asarray(coefficients, np.float64)
+def _stretch(errors: Floats) -> float:
+    """For errors in deviations. On a small map they can be lucky, so it is never below a normal error's."""
+    return max(_conformal(errors), NormalDist().inv_cdf((1 + LEVEL) / 2))
+
+
+def _conformal(errors: Floats) -> float:
+    """The size that a further error stays within, with probability `LEVEL` (split conformal prediction)."""
+    return float(np.sort(np.abs(errors))[int(np.ceil(LEVEL * (len(errors) + 1))) - 1])
+
+
+def _pair_stretch(errors: Floats, widths: Floats) -> Floats:
+    """For two learners, the width of their difference's interval over what independent errors would give."""
+    stretch = np.ones((errors.shape[1],) * 2)
+    for a, b in combinations(range(errors.shape[1]), 2):
+        scaled = (errors[:, a] - errors[:, b]) / np.hypot(widths[:, a], widths[:, b])
+        if np.count_nonzero(~np.isnan(scaled)) >= MIN_DATASETS:
+            stretch[a, b] = stretch[b, a] = _conformal(scaled[~np.isnan(scaled)])
+    return stretch

@@ -272,7 +272,10 @@ class Plan:
 
 @dataclass(frozen=True)
 class Results:
-    """A plan and its batches by name. Every plan has a "main" one; `competence` adds its "experiments"."""
+    """A plan and its batches by name. Every plan has a "main" one.
+
+    `competence` adds its "experiments", and the "short" runs that `recommend` is weighed by.
+    """
 
     plan: Plan
     batches: dict[str, Batch]

@@ -20,6 +20,7 @@ from wekagen.study.storage import Folder
 
 MAX_DATASETS = 50_000
 FEWEST_ROWS, MOST_ROWS = 100, 800  # of a generated data set; built-in ones are cut to the same
+GENERATED_SIZES = {"rows": (FEWEST_ROWS, MOST_ROWS), "attributes": (2, 50), "classes": (2, 6)}
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,27 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from wekagen.dataset import Floats
-from wekagen.study._records import Entry, MeasureCard, Plan, Protocol, Results
+from wekagen.study._records import Batch, Entry, MeasureCard, Plan, Protocol, Results
+
+
+@dataclass(frozen=True)
+class Clues:
+    """What can be known of data sets without their full cross-validation. NaN is what is not known.
+
+    Attributes
+    ----------
+    values, sample_values : ndarray of shape (data sets, measures)
+        The measures of each data set, and of the sample that its short runs had.
+    short : ndarray of shape (data sets, learners)
+        The plan's metric in the short runs.
+    """
+
+    values: Floats
+    sample_values: Floats
+    short: Floats
+
+    def take(self, rows: NDArray[np.bool_]) -> Self:
+        return type(self)(self.values[rows], self.sample_values[rows], self.short[rows])
 
 
 @dataclass(frozen=True)
@@ -22,6 +42,8 @@ class Survey:
     scores, training : ndarray of shape (data sets, learners)
         The plan's metric on the test folds and on training rows.
     by_fold : ndarray of shape (data sets, learners, folds)
+    sample_values, short
+        As in `Clues`.
     """
 
     plan: Plan
@@ -31,19 +53,24 @@ class Survey:
     scores: Floats
     training: Floats
     by_fold: Floats
+    sample_values: Floats
+    short: Floats
 
     @classmethod
     def of(cls, results: Results) -> Self:
         plan, batch = results.plan, results.main
-        values = np.full((len(batch.entries), len(plan.measures)), np.nan)
-        for row, entry, measured in zip(values, batch.entries, batch.measured, strict=True):
-            known = measured.values | entry.settings
-            row[:] = [known.get(card.name) for card in plan.measures]
+        values = _values(plan, batch)
         scores, by_fold = results.scores(batch)[:, 0, :, 0], results.by_fold(batch)[:, 0, :, 0]
         training = np.full(scores.shape, np.nan)
         for outcome in batch.outcomes:
             training[outcome.entry, outcome.learner] = outcome.training
-        return cls(plan, batch.protocol, list(batch.entries), values, scores, training, by_fold)
+        sample_values, short = values.copy(), np.full(scores.shape, np.nan)
+        if samples := results.batches.get("short"):
+            row_of = {entry.name: i for i, entry in enumerate(batch.entries)}
+            rows = [row_of[entry.name] for entry in samples.entries]
+            sample_values[rows], short[rows] = _values(plan, samples), results.scores(samples)[:, 0, :, 0]
+        entries = list(batch.entries)
+        return cls(plan, batch.protocol, entries, values, scores, training, by_fold, sample_values, short)
 
     def __len__(self) -> int:
         return len(self.entries)
@@ -73,6 +100,10 @@ class Survey:
     def methods(self) -> NDArray[np.str_]:
         return np.array([entry.method for entry in self.entries], dtype=str)
 
+    @property
+    def clues(self) -> Clues:
+        return Clues(self.values, self.sample_values, self.short)
+
     def card(self, measure: str) -> MeasureCard:
         return self.plan.measures[self.measures.index(measure)]
 
@@ -88,6 +119,8 @@ class Survey:
             scores=self.scores[rows],
             training=self.training[rows],
             by_fold=self.by_fold[rows],
+            sample_values=self.sample_values[rows],
+            short=self.short[rows],
         )
 
     def shared_means(self) -> tuple[int, Floats]:
@@ -95,3 +128,11 @@ class Survey:
         ran = ~np.isnan(self.scores).all(axis=0)
         rows = self.scores[~np.isnan(self.scores[:, ran]).any(axis=1)]
         return len(rows), rows.mean(axis=0) if len(rows) else np.full(len(self.plan.panel), np.nan)
+
+
+def _values(plan: Plan, batch: Batch) -> Floats:
+    values = np.full((len(batch.entries), len(plan.measures)), np.nan)
+    for row, entry, measured in zip(values, batch.entries, batch.measured, strict=True):
+        known = measured.values | entry.settings
+        row[:] = [known.get(card.name) for card in plan.measures]
+    return values

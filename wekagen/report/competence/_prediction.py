@@ -21,11 +21,13 @@ from wekagen.report.page import (
     Sheet,
     Uncertain,
 )
-from wekagen.study import METRICS
+from wekagen.study import METRICS, SHORT_FOLDS, SHORT_ROWS
 
 _FEW_TO_RESAMPLE = 10
 _PREDICTORS = {
     "model": "The model",
+    "map": "The model without short runs",
+    "short": "The short run alone",
     "landmarkers": "The closest landmarker, uncorrected",
     "neighbour": "The nearest neighbour's score",
     "mean": "The map's mean score",
@@ -39,6 +41,7 @@ def prediction_section(analysis: Analysis) -> Section:
         "they do not say why: a tree leads where a quick tree leads."
     )
     blocks: Blocks = [
+        Paragraph(_method_text(analysis)),
         Claims([Claim(text) for text in record_sentences(analysis)]),
         predictions_sheet(analysis),
         _picture(analysis),
@@ -51,11 +54,21 @@ def prediction_section(analysis: Analysis) -> Section:
     return Section("prediction", "Predicting scores on new data", blocks, short="Prediction")
 
 
+def _method_text(analysis: Analysis) -> str:
+    run = f"a short run of the classifier itself: {SHORT_FOLDS} folds on at most {SHORT_ROWS:,} rows"
+    method = f"The command recommend predicts a score from the map, and weighs that against {run}."
+    if not analysis.records:
+        return method
+    if "short" in analysis.records:
+        return f"{method} Here the same model predicts the real data sets, from which it has learnt nothing."
+    return f"{method} This study holds no short runs, so the record here is that of the map alone."
+
+
 def record_sentences(analysis: Analysis) -> list[str]:
     """The model on the real data sets, beside the strongest baseline."""
     if not (records := analysis.records):
         return []
-    model, baselines = records["model"], [name for name in records if name != "model"]
+    model, baselines = records["model"], [name for name in records if name not in ("model", "map")]
     closest = min(baselines, key=lambda name: records[name].error.mean())
     lines = [
         f"On real data, predicted scores are off by {model.error.mean():.3f} on average. The best baseline "

@@ -90,7 +90,7 @@ def real_data(material: Material) -> Section:
     analysis = material.analysis
     checked = [(domain, domain.check(analysis.real)) for domain in analysis.explaining if domain.main]
     opening = sentences.real_opening(analysis.real)
-    if outside := int(analysis.forecast.outside.sum()):
+    if outside := int(analysis.space.outside(analysis.real.values).sum()):
         opening += f" Outside the mapped region: {outside}."
     blocks: Blocks = [
         Paragraph(opening),

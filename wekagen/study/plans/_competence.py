@@ -22,6 +22,7 @@ from wekagen.study._inputs import Input, cut_inputs, read_inputs
 from wekagen.study._metrics import Metric, find_metric
 from wekagen.study._panel import PanelOrder, each_classifier, try_learners
 from wekagen.study._records import Plan, Protocol, Role
+from wekagen.study._short import MIN_DATASETS, SHORT_SETS, short_inputs, short_protocol
 from wekagen.study._stored import tried_before
 from wekagen.study._supplied import built_in, check_supplied, generated, place_of, supply
 from wekagen.study._twins import find_twins
@@ -94,7 +95,7 @@ class CompetenceOrder:
                 plan = replace(plan, measures=measures.cards([one.entry for one in inputs]))
                 works = self._works(inputs, chosen, measures, folder)
                 results = carry_out(plan, panel.learners, works, pool, folder.shelf, progress=setup.progress)
-                yield finish(results, folder)
+                yield replace(finish(results, folder), learners=panel.learners)
         check_ran(results, subject_only=True)
 
     def _count(self) -> int:
@@ -165,23 +166,26 @@ class CompetenceOrder:
     def _works(
         self, inputs: list[Input], chosen: list[Treatment], measures: MeasureChoice, folder: Folder
     ) -> dict[str, Work]:
-        protocol = replace(self.protocol, training_rows=_TRAINING_ROWS)
+        seed, protocol = self.protocol.seed, replace(self.protocol, training_rows=_TRAINING_ROWS)
         works = {"main": Work(protocol, inputs, (), measures.measures, measures.own)}
+        mapped = [one for one in inputs if one.entry.role == "map"]
+        real = [one for one in inputs if one.entry.role == "real"]
         if chosen:
-            mapped = [one for one in inputs if one.entry.role == "map"]
             if self.data is None:
-                mapped = [
-                    mapped[number - 1]
-                    for number in for_experiments(self.protocol.seed, EXPERIMENT_SETS, len(mapped))
+                treated = [
+                    mapped[number - 1] for number in for_experiments(seed, EXPERIMENT_SETS, len(mapped))
                 ]
-            elif len(mapped) > EXPERIMENT_SETS:  # files are often in some order
-                mapped = [mapped[i] for i in np.linspace(0, len(mapped) - 1, EXPERIMENT_SETS).astype(int)]
-            treated = mapped + [one for one in inputs if one.entry.role == "real"]
+            else:
+                treated = _evenly(mapped, EXPERIMENT_SETS)
             works["experiments"] = Work(
                 replace(self.protocol, folds=min(EXPERIMENT_FOLDS, self.protocol.folds)),
-                cut_inputs(treated, EXPERIMENT_ROWS, self.protocol.seed, folder.shelf),
+                cut_inputs(treated + real, EXPERIMENT_ROWS, seed, folder.shelf),
                 treatings(chosen, 1),
             )
+        if len(mapped) >= MIN_DATASETS:
+            some = mapped[:SHORT_SETS] if self.data is None else _evenly(mapped, SHORT_SETS)
+            samples = short_inputs(some + real, seed, folder.shelf)
+            works["short"] = Work(short_protocol(seed, protocol.timeout), samples, (), measures.standard)
         return works
 
     def _command(self, plan: Plan, chosen: Sequence[Treatment], measures: MeasureChoice) -> CommandLine:
@@ -205,6 +209,11 @@ class CompetenceOrder:
         command.protocol(self.protocol)
         command.reading(self.reading)
         return command
+
+
+def _evenly(inputs: list[Input], count: int) -> list[Input]:
+    """At most `count` from all along the list, since files are often in some order."""
+    return [inputs[i] for i in np.linspace(0, len(inputs) - 1, min(count, len(inputs))).astype(int)]
 
 
 def _check_outside(inputs: Sequence[Input], folder: Path) -> None:

@@ -36,6 +36,11 @@ class MeasureChoice:
         built_in = {measure.name for measure in resolve([group for group in GROUPS if group != "all"])}
         return cls(chosen, added, frozenset(added) - built_in, tuple(axis_names))
 
+    @property
+    def standard(self) -> list[Measure]:
+        """Those that every study takes."""
+        return [measure for measure in self.measures if measure.name not in self.extra]
+
     def cards(self, entries: Sequence[Entry]) -> tuple[MeasureCard, ...]:
         """The measures, and then the true settings that any of the data sets has."""
         spanning = {measure.name for measure in space_measures()}

@@ -1,7 +1,7 @@
 """What the plans share: where and how to run, and finishing a study."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +10,7 @@ import msgspec
 
 from wekagen.digests import bytes_digest
 from wekagen.files import PathLike
+from wekagen.learners import Learner
 from wekagen.study._records import Results
 from wekagen.study._stored import Stored
 from wekagen.study.storage import RESULTS, Folder, claim_folder
@@ -46,12 +47,13 @@ class Setup:
 class Finished:
     """A study whose folder is still claimed, so that its report can be written.
 
-    `digest` is of its results.
+    `digest` is of its results. It may hand on its `learners`, whose code no folder holds.
     """
 
     stored: Stored
     folder: Folder
     digest: str
+    learners: Sequence[Learner] = ()
 
 
 def finish(results: Results, folder: Folder) -> Finished:
