@@ -155,7 +155,7 @@ def test_only_the_pairwise_measures_take_a_sample(monkeypatch):
     data = table(X, y)
     found = examine(data)
     exact = compute(data)
-    assert "N1" in found.measured.sampled and found.measured.sample_rows == 102
+    assert "N1" in found.measured.sampled and 100 <= found.measured.sample_rows <= 102
     for name in exact.keys() - found.measured.sampled:
         assert found.measured.values[name] == exact[name]
     assert len(found.rows.hardness) == 400

@@ -189,7 +189,7 @@ def test_a_recompiled_class_is_run_again(tmp_path, monkeypatch, awkward, study):
         "public void buildClassifier(weka.core.Instances data) {}"
         "public double classifyInstance(weka.core.Instance row) { return Helper.answer(); } }"
     )
-    X, y = np.random.default_rng(0).normal(size=(40, 2)), np.arange(40) < 10
+    X, y = np.random.default_rng(0).normal(size=(40, 2)), (np.arange(40) < 10).astype(int)
     for answer, accuracy in ((0, 0.75), (1, 0.25)):
         (tmp_path / "Helper.java").write_text(
             f"class Helper {{ static int answer() {{ return {answer}; }} }}"

@@ -10,6 +10,7 @@ from wekagen.dataset._columns import Origin, Raw
 from wekagen.dataset._convert import as_dataset
 from wekagen.dataset._dataset import Dataset, check_size, size_limits
 from wekagen.dataset._numbers import decimal_marks, is_number, readings
+from wekagen.dataset._sample import sample_rows
 from wekagen.dataset._sparse import SparseRows
 from wekagen.dataset._table import Kinds, build, column_names, declare, find_class
 from wekagen.dataset._texts import MISSING_NUMBERS, Texts, is_gap, is_label_if_quoted, is_missing
@@ -37,5 +38,6 @@ __all__ = [
     "is_missing",
     "is_number",
     "readings",
+    "sample_rows",
     "size_limits",
 ]

@@ -11,12 +11,12 @@ from wekagen.dataset import Dataset, Ints
 from wekagen.diagnosis._attributes import AttributeSignal, Interaction, attribute_signals, best_interaction
 from wekagen.diagnosis._columns import clipped_scores
 from wekagen.diagnosis._neighbours import KINDS, Kind
-from wekagen.diagnosis._plane import Plane, project
+from wekagen.diagnosis._plane import Projection, project
 from wekagen.diagnosis._rows import Rows, judge_rows
 from wekagen.diagnosis._standing import (
     RELATIVE_ERROR,
-    Measured,
     Similar,
+    TakenMeasures,
     most_similar,
     percentile,
     take_measures,
@@ -72,11 +72,11 @@ class Examination:
     """
 
     data: Dataset
-    measured: Measured
+    measured: TakenMeasures
     rows: Rows
     attributes: list[AttributeSignal]
     interaction: Interaction | None
-    plane: Plane
+    plane: Projection
 
     @property
     def error(self) -> float:

@@ -17,7 +17,7 @@ _ROWS_PER_TASK = 32
 _TILE = 1024  # rows whose columns stay in the cache
 
 
-class Neighbours(NamedTuple):
+class Neighbourhoods(NamedTuple):
     """What one pass over all pairs of rows finds.
 
     Attributes
@@ -35,7 +35,7 @@ class Neighbours(NamedTuple):
     to_enemy: Floats
 
 
-def find_neighbours(points: Floats, work: Workspace, advance: Callable[[int], object]) -> Neighbours:
+def find_neighbours(points: Floats, work: Workspace, advance: Callable[[int], object]) -> Neighbourhoods:
     """Compare every row with every other, and tell `advance` of each batch of rows that is done."""
     columns, rows = as_columns(points), len(points)
     sizes = np.minimum([NEAR, WIDE], rows - 1)
@@ -54,7 +54,7 @@ def find_neighbours(points: Floats, work: Workspace, advance: Callable[[int], ob
         advance(len(distances))
 
     work.map(task, range(0, rows, _ROWS_PER_TASK), cost=rows * columns.size)
-    return Neighbours(shares[:, 0], shares[:, 1], enemy, to_enemy)
+    return Neighbourhoods(shares[:, 0], shares[:, 1], enemy, to_enemy)
 
 
 def kinds(near: Floats, y: Ints) -> np.ndarray:

@@ -14,7 +14,7 @@ _NAMED_SHARE, _MOST_NAMED = 0.1, 3
 
 
 @dataclass(frozen=True, eq=False)
-class Plane:
+class Projection:
     """The first two principal components of the attributes, each weighted by its signal.
 
     Attributes
@@ -31,7 +31,7 @@ class Plane:
     shown: float
 
 
-def project(scores: Scores, signals: list[AttributeSignal], pair: Interaction | None) -> Plane:
+def project(scores: Scores, signals: list[AttributeSignal], pair: Interaction | None) -> Projection:
     """Only significant signal counts, or a wide table of noise would be drawn as separate classes."""
     in_pair = dict.fromkeys([pair.first, pair.second], pair.together) if pair else {}
     credited = np.array([in_pair.get(s.name, s.signal * s.significant) for s in signals])
@@ -51,4 +51,4 @@ def project(scores: Scores, signals: list[AttributeSignal], pair: Interaction | 
             named = [first, *(j for j in next_ones if shares[j] >= _NAMED_SHARE)]
             leading[axis] = tuple(signals[j].name for j in named)
     shown = spreads[-2:].sum() / variances.sum() if variances.sum() > 1e-12 else 1.0
-    return Plane(coordinates, (leading[0], leading[1]), min(float(shown), 1.0))
+    return Projection(coordinates, (leading[0], leading[1]), min(float(shown), 1.0))

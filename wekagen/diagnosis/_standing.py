@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from wekagen.dataset import Dataset
+from wekagen.dataset import Dataset, sample_rows
 from wekagen.errors import InputError
 from wekagen.measures import Measure, check_limits, compute, resolve
 
@@ -22,7 +22,7 @@ _TIED = 1e-5  # the table has six digits
 
 
 @dataclass(frozen=True)
-class Measured:
+class TakenMeasures:
     """The default measures of a data set.
 
     Attributes
@@ -71,10 +71,10 @@ def known_sets() -> tuple[Known, ...]:
     return tuple(found)
 
 
-def take_measures(data: Dataset, *, seed: int, threads: int | None) -> Measured:
+def take_measures(data: Dataset, *, seed: int, threads: int | None) -> TakenMeasures:
     """Past `SAMPLE_ROWS`, the measures that compare all pairs of rows are taken on a sample."""
     measures = resolve()
-    sample = _sample(data, seed)
+    sample = sample_rows(data, SAMPLE_ROWS, seed % 2**64)
     pairwise = [m for m in measures if sample is not data and np.isfinite(m.limits.rows)]
     values: dict[str, float | None] = dict.fromkeys(m.name for m in measures)
     undefined: dict[str, str] = {}
@@ -85,19 +85,7 @@ def take_measures(data: Dataset, *, seed: int, threads: int | None) -> Measured:
             found = compute(part, allowed, seed=seed, threads=threads)
             values |= found
             undefined |= found.undefined
-    return Measured(values, undefined, tuple(m.name for m in pairwise), len(sample) if pairwise else 0)
-
-
-def _sample(data: Dataset, seed: int) -> Dataset:
-    """About `SAMPLE_ROWS` rows, with each class in its share and none lost."""
-    if len(data) <= SAMPLE_ROWS:
-        return data
-    random = np.random.default_rng(seed % 2**64)
-    kept = []
-    for code in np.flatnonzero(data.class_counts):
-        members = random.permutation(np.flatnonzero(data.y == code))
-        kept.append(members[: max(round(len(members) * SAMPLE_ROWS / len(data)), 2)])
-    return data.take(np.sort(np.concatenate(kept)))
+    return TakenMeasures(values, undefined, tuple(m.name for m in pairwise), len(sample) if pairwise else 0)
 
 
 def _within_limits(measure: Measure, data: Dataset) -> bool:

@@ -5,7 +5,7 @@ from itertools import count, islice
 import numpy as np
 
 from wekagen.dataset import Dataset
-from wekagen.generators import Recipe, make, random_recipe
+from wekagen.generators import FAMILIES, Recipe, make, random_recipe
 
 _AIMED_EVERY = 5
 _AIMED_SIZE = 8_000  # cells; aiming a larger data set takes too long
@@ -37,11 +37,11 @@ def suits_experiments(seed: int, number: int) -> bool:
     recipe, target = _recipe(seed, number)
     return (
         target is None
+        and not FAMILIES[recipe.family].toy  # some learners stay at chance on those
         and recipe.overlap <= 0.35
         and recipe.nominal <= 0.4
         and recipe.attributes <= 30
-        and recipe.rows >= 200
-        and min(recipe.counts) >= 0.15 * recipe.rows
+        and min(recipe.counts) >= max(25, 0.1 * recipe.rows)
     )
 
 

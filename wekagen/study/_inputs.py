@@ -8,13 +8,11 @@ from typing import Any
 import numpy as np
 
 from wekagen import io
-from wekagen.dataset import Dataset
+from wekagen.dataset import Dataset, sample_rows
 from wekagen.digests import values_digest
 from wekagen.errors import InputError, unknown
 from wekagen.study._records import Entry, Role
 from wekagen.study.storage import Shelf
-
-_FEWEST_IN_CLASS = 12
 
 log = logging.getLogger("wekagen")
 
@@ -71,18 +69,6 @@ def _check_folds(data: Dataset, folds: int) -> None:
     if scarce := [label for label, count in zip(data.classes, counts, strict=True) if 0 < count < folds]:
         few = ", ".join(map(repr, scarce[:3])) + ", ..." * (len(scarce) > 3)
         log.warning("%s: fewer rows than folds in class %s, so all but accuracy are shaky.", data.name, few)
-
-
-def sample_rows(data: Dataset, rows: int, seed: int) -> Dataset:
-    """About `rows` of the rows, in their order. Classes keep their shares, but none is cut below a dozen."""
-    if len(data) <= rows:
-        return data
-    rng = np.random.default_rng(seed)
-    kept = []
-    for code, count in enumerate(data.class_counts.tolist()):
-        wanted = max(_FEWEST_IN_CLASS, count * rows // len(data))
-        kept.append(rng.permutation(np.flatnonzero(data.y == code))[:wanted])
-    return data.take(np.sort(np.concatenate(kept)))
 
 
 def cut_inputs(inputs: Sequence[Input], rows: int, seed: int, shelf: Shelf) -> list[Input]:

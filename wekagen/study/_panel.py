@@ -11,12 +11,12 @@ from typing import Any
 import numpy as np
 
 from wekagen import bridge
-from wekagen.dataset import Attribute, Dataset
+from wekagen.dataset import Attribute, Dataset, sample_rows
 from wekagen.digests import installed_version
 from wekagen.errors import InputError
 from wekagen.io import several
 from wekagen.learners import Learner, LearnerCard, LearnerRequest, prepare, short_name
-from wekagen.study._inputs import Input, sample_rows
+from wekagen.study._inputs import Input
 from wekagen.study._run import Run
 from wekagen.study.pool import Failure, Job, Pool
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from wekagen import io
-from wekagen.dataset import Dataset
+from wekagen.dataset import Dataset, sample_rows
 from wekagen.digests import installed_version, source_digest, values_digest
 from wekagen.errors import InputError, WekagenError, check_count
 from wekagen.progress import progress_bar
 from wekagen.study._generated import generate_one
-from wekagen.study._inputs import Input, sample_rows
+from wekagen.study._inputs import Input
 from wekagen.study._records import Entry, Role
 from wekagen.study.pool import Failure, Job, Pool
 from wekagen.study.storage import Folder
