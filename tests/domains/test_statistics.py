@@ -4,7 +4,7 @@ from scipy import stats
 
 from wekagen import bridge
 from wekagen.domains import corrected_t_test, rank_classifiers
-from wekagen.domains._statistics import benjamini_hochberg, holm, wilcoxon, wilson
+from wekagen.domains._statistics import holm, wilcoxon, wilson
 
 
 def test_the_corrected_t_test_agrees_with_wekas():
@@ -32,11 +32,6 @@ def test_wilson_and_holm():
         tuple(stats.binomtest(7, 20).proportion_ci(method="wilson")), abs=1e-6
     )
     np.testing.assert_allclose(holm(np.array([0.04, 0.01, 0.03, 0.5])), [0.09, 0.04, 0.09, 0.5])
-
-
-def test_the_false_discovery_rate_agrees_with_scipys():
-    p = np.random.default_rng(0).random(36).round(1) ** 4
-    np.testing.assert_allclose(benjamini_hochberg(p), stats.false_discovery_control(p))
 
 
 def test_wilcoxon_splits_the_ranks_of_ties():

@@ -13,11 +13,11 @@ import numpy as np
 
 from wekagen.domains._effects import WORTH, Effect, Experiment
 from wekagen.domains._questions import TIE
-from wekagen.domains._statistics import ALPHA, Paired, benjamini_hochberg
+from wekagen.domains._statistics import ALPHA, Paired, holm
 from wekagen.study import Dose, Results
 
 # Strict, so that two copies of one classifier get a finding in only one study of a hundred.
-FALSE_DISCOVERIES = 0.01
+FINDING_ALPHA = 0.01
 
 # "observed" is for the user's own files under `stress`, where there is no other data to check on.
 Check = Literal["confirmed", "unconfirmed", "contradicted", "observed"]
@@ -33,7 +33,7 @@ class Duel:
     effect, rival_effect
         On the data sets where both ran.
     difference, adjusted_p
-        The p-value is adjusted for the false discovery rate over all the duels of the study.
+        The p-value is Holm's, over all the duels of the study.
     real, status
         The same difference on the real data sets, and what it says of this one.
     """
@@ -50,7 +50,7 @@ class Duel:
 
     @property
     def is_finding(self) -> bool:
-        return self.adjusted_p < FALSE_DISCOVERIES and abs(self.difference.mean) >= WORTH
+        return self.adjusted_p < FINDING_ALPHA and abs(self.difference.mean) >= WORTH
 
 
 @dataclass(frozen=True)
@@ -117,7 +117,7 @@ class Explanation:
             for learner, rival in pairs:
                 if difference := self.source.difference(dose, learner, rival):
                     tested.append((dose, learner, rival, difference))
-        adjusted = benjamini_hochberg(np.array([difference.p for *_, difference in tested]))
+        adjusted = holm(np.array([difference.p for *_, difference in tested]))
         return [self._duel(*one, float(p)) for one, p in zip(tested, adjusted, strict=True)]
 
     def _duel(self, dose: Dose, learner: int, rival: int, difference: Paired, adjusted_p: float) -> Duel:

@@ -96,14 +96,6 @@ def holm(p: Floats) -> Floats:
     return adjusted
 
 
-def benjamini_hochberg(p: Floats) -> Floats:
-    """Adjusted p-values that bound the expected share of false discoveries."""
-    order = np.argsort(-p, kind="stable")
-    adjusted = np.empty(len(p))
-    adjusted[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
-    return adjusted
-
-
 @dataclass(frozen=True)
 class Ranking:
     """Classifiers compared over many data sets (Demšar 2006).

@@ -2,7 +2,7 @@
 
 import math
 
-from wekagen.domains import FALSE_DISCOVERIES, WORTH, Duel, Experiment, Explanation, Paired
+from wekagen.domains import FINDING_ALPHA, WORTH, Duel, Experiment, Explanation, Paired
 from wekagen.files import csv_text
 from wekagen.report._report import json_text
 from wekagen.report._words import count
@@ -42,8 +42,8 @@ def findings_section(explanation: Explanation) -> Section:
     standings = _claims.standing_claims(explanation, plan.subject) if plan.kind == "competence" else []
     about = (
         f"A finding is a difference of at least {WORTH} between two classifiers' effects that is "
-        f"significant at a false discovery rate of {FALSE_DISCOVERIES:.0%} over all "
-        f"{len(explanation.duels)} that were tried (Benjamini and Hochberg)."
+        f"significant at the {FINDING_ALPHA:.0%} level after Holm's correction for all "
+        f"{len(explanation.duels)} that were tried."
     )
     if explanation.check:
         about += (
@@ -67,7 +67,7 @@ def findings_section(explanation: Explanation) -> Section:
 def _duel_row(duel: Duel, explanation: Explanation) -> Row:
     labels = explanation.plan.labels
     row: Row = {"Treatment": duel.dose.treatment, "First": labels[duel.learner], "Second": labels[duel.rival]}
-    row |= {"Difference": _uncertain(duel.difference), "Adjusted p": duel.adjusted_p}
+    row |= {"Difference": _uncertain(duel.difference), "Holm p": duel.adjusted_p}
     if explanation.check:
         row |= {"On real data": _uncertain(duel.real), "Real p": duel.real and duel.real.p}
     status = duel.status if explanation.check else "yes"
