@@ -64,7 +64,7 @@ def test_a_large_file_gains_on_its_sample_unless_the_learner_learns_nothing(anal
     tree, nn = ask(analysis, 0.9, 0.88, runs=(0.75, 0.5), sample=sample, rows=20_000).prospects.values()
     assert tree.predicted == pytest.approx(0.9, abs=0.01)
     assert nn.predicted == pytest.approx(0.5, abs=0.01)
-    assert tree.low < 0.82  # this learner may gain only half as much as its stand-in
+    assert tree.low < 0.86  # it may gain less than its stand-in; the map alone would say 0.875
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,9 @@ _USUAL_GROWTH = 0.1
 _USUAL_STRETCH = 2.0
 _PRIOR_HEADROOM = 1.0  # the usual growth counts as much as about ten short runs
 
-_CURVE_DOUBT = 0.4  # the deviation of a learner's gain from more rows, as a share of its stand-in's
+# A learner's gain from more rows differs from its stand-in's by a share of that. The share is this many times
+# their usual difference on the map, where a score's sampling error is typical.
+_CURVE_DOUBT, _TYPICAL_NOISE = 10, 0.03
 _LEAST_WIDTH = 0.25  # even where the map's errors were all zero, a score has some of its sampling error
 
 
@@ -74,6 +76,10 @@ class _Model:
     growth: float = _USUAL_GROWTH
     stretch: float = _USUAL_STRETCH
     unchecked_stretch: float = _USUAL_STRETCH
+
+    @property
+    def curve_doubt(self) -> float:
+        return _CURVE_DOUBT * (self.map_spread.constant + self.map_spread.multiple * _TYPICAL_NOISE)
 
 
 @dataclass(frozen=True)
@@ -166,7 +172,7 @@ class Predictor:
     def _guess(self, model: _Model, evidence: _Evidence) -> Guess:
         """Neither source has seen this learner on many rows, so the doubt about its gain stays."""
         guess = weigh(self._by_map(model, evidence), self._by_run(model, evidence))
-        return Guess(guess.score, np.hypot(guess.deviation, _CURVE_DOUBT * evidence.gain))
+        return Guess(guess.score, np.hypot(guess.deviation, model.curve_doubt * evidence.gain))
 
     def _half_width(self, model: _Model, evidence: _Evidence, guess: Guess) -> Floats:
         stretch = np.where(np.isnan(evidence.short), model.unchecked_stretch, model.stretch)
@@ -194,7 +200,7 @@ class Predictor:
             clues.values, "rows"
         )
         variance = (
-            model.run_spread.at(noise) ** 2 + (_CURVE_DOUBT * evidence.gain) ** 2 + (1 - seen) * noise**2
+            model.run_spread.at(noise) ** 2 + (model.curve_doubt * evidence.gain) ** 2 + (1 - seen) * noise**2
         )
         return Guess(np.clip(score, self._metric.lowest, 1), np.sqrt(variance))
 

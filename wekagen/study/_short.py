@@ -13,7 +13,7 @@ from wekagen.study.storage import Shelf
 
 SHORT_FOLDS = 3
 SHORT_ROWS = 1_000
-SHORT_SETS = 80  # of a map
+SHORT_SETS = 60  # of a map
 MIN_DATASETS = 10  # fewer cannot calibrate a 90% interval
 
 
