@@ -27,15 +27,15 @@ class Cluster:
             from distributed import Client
         except ImportError:
             raise WekagenError("--scheduler needs Dask: pip install distributed") from None
-        self._logger = logging.getLogger("distributed")
-        self._log_level = self._logger.level
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
         except (OSError, ValueError):
             raise InputError(
                 f"No Dask scheduler answers at {address}. Start one with: dask scheduler"
             ) from None
-        self._logger.setLevel(logging.CRITICAL + 1)  # it logs a traceback for each loss that we put in a line
+        self._hushed = list(logging.getLogger("distributed").handlers)
+        for handler in self._hushed:  # Dask logs a traceback for each loss that we put in one line
+            handler.addFilter(_silence)
         self._name, self._counted = name, -float("inf")
         self._threads: Counter[str] = Counter()
         self._executor = self._client.get_executor(pure=False)
@@ -81,7 +81,12 @@ class Cluster:
     def close(self) -> None:
         with suppress(Exception):
             self._client.close(timeout=2)
-        self._logger.setLevel(self._log_level)
+        for handler in self._hushed:
+            handler.removeFilter(_silence)
+
+
+def _silence(record: logging.LogRecord) -> bool:
+    return False
 
 
 def threads_by_host(workers: dict[str, int]) -> Counter[str]:
