@@ -5,7 +5,6 @@ A stored result is found again only if all that decided it is the same.
 
 import dis
 import hashlib
-import importlib
 import io
 import json
 import pickle
@@ -15,10 +14,10 @@ import sysconfig
 import uuid
 from collections.abc import Iterable
 from contextlib import suppress
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, NamedTuple
 
 _PACKAGE = Path(__file__).parent
 _LENGTH = 32
@@ -76,18 +75,30 @@ def users_modules() -> list[Path]:
     return sorted(Path(file) for file in files if file and Path(file).is_file())
 
 
-def object_digest(thing: object) -> str:
-    """Of an object's state and code. The user's own code is followed into all that it refers to.
+class Description(NamedTuple):
+    digest: str
+    has_own_code: bool
+
+
+def describe_object(thing: object) -> Description:
+    """A digest of an object's state and code. The user's own code is followed into all that it refers to.
 
     An object that cannot be described gets a digest of its own each time, so nothing is reused for it.
     """
+    seen = _Seen()
     try:
-        return _describe(thing, {})
+        return Description(_describe(thing, seen), seen.has_own_code)
     except (pickle.PicklingError, TypeError, ValueError, AttributeError, RecursionError):
-        return uuid.uuid4().hex
+        return Description(uuid.uuid4().hex, False)
 
 
-def _describe(thing: object, seen: dict[int, str]) -> str:
+class _Seen(dict[int, str]):
+    """The digests of the functions, classes and modules that were met, by their identity."""
+
+    has_own_code = False
+
+
+def _describe(thing: object, seen: _Seen) -> str:
     stream = io.BytesIO()
     _Describer(stream, seen).dump(thing)
     return bytes_digest(stream.getvalue())
@@ -96,7 +107,7 @@ def _describe(thing: object, seen: dict[int, str]) -> str:
 class _Describer(pickle.Pickler):
     """Writes an object's state as pickle does, but code as a digest. What it writes is never read."""
 
-    def __init__(self, stream: io.BytesIO, seen: dict[int, str]) -> None:
+    def __init__(self, stream: io.BytesIO, seen: _Seen) -> None:
         super().__init__(stream, protocol=4)
         self.fast = True  # no memo, which would tell equal strings from identical ones
         self._seen = seen
@@ -113,20 +124,33 @@ class _Describer(pickle.Pickler):
         if isinstance(thing, CodeType):
             return _describe([thing.co_code, thing.co_consts, thing.co_names], self._seen)
         if not isinstance(thing, FunctionType | type | ModuleType):
-            wrapped = getattr(thing, "__wrapped__", None)  # as numba and functools wrap a function
-            return _describe(wrapped, self._seen) if isinstance(wrapped, FunctionType) else None
+            is_cache = type(thing).__module__.startswith(("numba.", "functools")) and not isinstance(
+                thing, partial
+            )
+            wrapped = (
+                getattr(thing, "__wrapped__", None) if is_cache else None
+            )  # all that decides what it does
+            return _describe(wrapped, self._seen) if wrapped else None
         if id(thing) not in self._seen:
+            self._seen.has_own_code |= _is_users(_module_of(thing))
             self._seen[id(thing)] = thing.__name__  # what a reference to itself sees
             self._seen[id(thing)] = _describe([thing.__name__, _parts(thing)], self._seen)
         return self._seen[id(thing)]
 
 
+def _module_of(thing: FunctionType | type | ModuleType) -> ModuleType | None:
+    return thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
+
+
 def _parts(thing: FunctionType | type | ModuleType) -> object:
     """What decides how a function, a class or a module behaves."""
-    module = thing if isinstance(thing, ModuleType) else sys.modules.get(thing.__module__)
+    module = _module_of(thing)
     if module and not _is_users(module):
         closure = _closure(thing) if isinstance(thing, FunctionType) else []
-        return [_library(module.__name__), [part for part in closure if isinstance(part, FunctionType)]]
+        return [
+            _library(module.__name__),
+            [part for part in closure if isinstance(part, FunctionType | int | float | str)],
+        ]
     if isinstance(thing, FunctionType):
         used = _used(thing.__code__, thing.__globals__)
         return [thing.__code__, thing.__defaults__, thing.__kwdefaults__, _closure(thing), used]
@@ -148,12 +172,14 @@ def _closure(function: FunctionType) -> list[object]:
 def _used(code: CodeType, names: dict[str, Any]) -> list[object]:
     """The globals that some code reads, and the modules that it imports."""
     used = []
-    for step in dis.get_instructions(code):
+    steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+    for i, step in enumerate(steps):
         if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in names:
             used.append(names[step.argval])
-        elif step.opname == "IMPORT_NAME" and step.argval:
+        elif step.opname == "IMPORT_NAME":
+            level, wanted = steps[i - 2].argval, steps[i - 1].argval
             with suppress(ImportError):
-                used.append(importlib.import_module(step.argval))
+                used.append(__import__(step.argval, names, None, wanted, level))
         elif isinstance(step.argval, CodeType):
             used += _used(step.argval, names)
     return used

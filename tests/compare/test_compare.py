@@ -82,6 +82,15 @@ def test_a_filter_is_judged_against_its_own_classifier(run, tmp_path):
     assert f"{plain.mean():.3f}±{plain.std(ddof=1):.3f}•" in str(study)
 
 
+def test_g_mean_is_evaluates_where_folds_miss_a_class(tmp_path):
+    X, y = np.random.default_rng(0).normal(size=(150, 2)), (np.arange(150) < 15).astype(int)
+    [row] = study = wekagen.compare(
+        (X + y[:, None], y), "IBk", metric="g_mean", repeats=1, output=tmp_path, **QUIET
+    )
+    assert row["mean"] == pytest.approx(study.results[0]["g_mean"])
+    assert row["mean"] > np.mean([fold["g_mean"] for fold in study.fold_scores]) + 0.05
+
+
 @pytest.mark.parametrize("metric", ["balanced_accuracy", "g_mean", "auc"])
 def test_folds_that_lack_a_class_do_not_bias_the_mean(metric, tmp_path_factory):
     X, y = load_iris(return_X_y=True)
@@ -90,7 +99,7 @@ def test_folds_that_lack_a_class_do_not_bias_the_mean(metric, tmp_path_factory):
     [row] = study = wekagen.compare(
         (X[rows], y[rows]), "IBk", metric=metric, repeats=1, output=folder, **QUIET
     )
-    assert row["pooled"] and "some folds lack a class" in str(study)
+    assert row["pooled"] and "each repeat is scored as a whole" in str(study)
     assert row["mean"] == pytest.approx(study.results[0][metric], abs=1e-12)
     if metric == "balanced_accuracy":
         assert np.mean([fold[metric] for fold in study.fold_scores]) > row["mean"] + 0.02
@@ -113,7 +122,7 @@ def test_ranks_and_wins_follow_the_rows(tmp_path):
     assert [(row["wins"], row["losses"]) for row in study.wins] == [(0, 7), (7, 0)]
     assert "NaiveBayes ranks first, and over all the data sets it is clearly ahead of ZeroR." in str(study)
     assert (tmp_path / "figures" / "critical-difference.pdf").is_file()
-    assert (tmp_path / "tables" / "scores.tex").read_text().count(r"$\circ$") == 8
+    assert (tmp_path / "tables" / "scores.tex").read_text().partition("toprule")[2].count(r"$\circ$") == 8
     with (tmp_path / "comparison.csv").open() as table:
         assert [float(row["mean"]) for row in csv.DictReader(table)] == [row["mean"] for row in study]
 

@@ -35,7 +35,8 @@ def test_real_data_checks_findings_and_makes_none(made):
     statuses = [(row["treatment"], row["status"]) for row in explanation.finding_rows()]
     assert statuses == [("holds", "confirmed"), ("reverses", "contradicted"), ("fades", "unconfirmed")]
     assert [one.effect.dose.treatment for one in explanation.tolerances(0)] == ["holds"]
-    first, second, _ = effects.leading_claims(explanation)
+    first, second, _, own = effects.leading_claims(explanation)
+    assert (own.text, own.badge) == ("Real only costs J48 0.10.", "confirmed")
     assert (first.text, first.badge, first.tone) == (
         "Holds costs IBk 0.11 and J48 nothing.",
         "confirmed",

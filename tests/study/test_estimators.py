@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 from dataclasses import dataclass, replace
+from functools import partial, update_wrapper
 
 import numpy as np
 import pandas as pd
@@ -24,7 +25,7 @@ from sklearn.svm import SVC
 import wekagen
 from wekagen import InputError, bridge
 from wekagen.dataset import as_dataset
-from wekagen.digests import object_digest
+from wekagen.digests import describe_object
 from wekagen.learners import Answers, Learner, LearnerCard, _kinds
 from wekagen.learners._encoding import encode
 from wekagen.learners._estimator import _takes_missing
@@ -72,6 +73,78 @@ def test_a_random_estimator_repeats_and_settings_may_name_labels(numbers):
     first, second = (wekagen.evaluate(numbers, panel, jobs=jobs) for jobs in (1, 2))
     assert first.predictions == second.predictions
     assert [row["recall"] for row in first[1:]] == [1, 1] and first[0]["positive"] == "c"
+
+
+def test_labels_reach_settings_inside_a_search_and_a_plain_classifier_gets_numbers(numbers):
+    class Counting(ClassifierMixin, BaseEstimator):
+        def __init__(self, steps=100):
+            self.steps = steps
+
+        def fit(self, X, y):
+            self.commonest_ = np.bincount(y).argmax()
+            return self
+
+        def predict(self, X):
+            return np.full(len(X), self.commonest_)
+
+    y = np.where(numbers.y == numbers.minority, 1, 2)
+    search = GridSearchCV(LogisticRegression(), {"class_weight": [{1: 1e4}]}, cv=2)
+    assert wekagen.evaluate((numbers.X, y), search, folds=2)[0]["recall"] > 0.95
+    results = wekagen.evaluate(numbers, Counting())
+    assert (
+        set(labels(results)) == {"b"} and results[0]["auc"] is results.predictions[0]["confidence.b"] is None
+    )
+
+
+def test_only_margins_by_class_give_an_auc(numbers, study):
+    by_pairs = make_pipeline(StandardScaler(), SVC(decision_function_shape="ovo"))
+    assert wekagen.evaluate(numbers, by_pairs, folds=2)[0]["auc"] is None
+    with pytest.raises(InputError, match="neither predict_proba nor decision_function"):
+        study(threshold_classifier(0), data=numbers, metric="auc")
+
+
+def test_an_estimators_warning_is_passed_on(numbers, study, caplog):
+    for _ in range(2):  # the second time, from the store
+        assert "ConvergenceWarning" in str(study(LogisticRegression(max_iter=1), data=numbers, folds=2)[0])
+    assert caplog.text.count("ConvergenceWarning") == 1
+
+
+def test_an_estimator_that_needs_many_rows_is_not_refused(study):
+    data = wekagen.generate(rows=400, attributes=2)
+    assert study(KNeighborsClassifier(150), data=data, folds=2)[0].results[0]["status"] == "ok"
+
+
+def test_a_digest_sees_bound_arguments_and_late_imports(tmp_path):
+    def first(X, count):
+        return X[:, :count]
+
+    one, four = (update_wrapper(partial(first, count=count), first) for count in (1, 4))
+    assert describe_object(one) != describe_object(four)
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "__init__.py").write_text("def size():\n    from .settings import K\n    return K\n")
+    program = "import mine, wekagen.digests as d; print(d.describe_object(mine.size))"
+    digests = set()
+    for value in (1, 44):
+        (tmp_path / "mine" / "settings.py").write_text(f"K = {value}")
+        digests.add(subprocess.check_output([sys.executable, "-B", "-c", program], cwd=tmp_path))
+    assert len(digests) == 2
+
+
+def test_advice_is_refused_for_code_that_has_changed(study, numbers):
+    found, _ = study(threshold_classifier(0), datasets=10, folds=2, against=[])
+    assert wekagen.recommend(numbers, found.folder, estimators=threshold_classifier(0))[0]["recommended"]
+    with pytest.raises(InputError, match="has changed since the study"):
+        wekagen.recommend(numbers, found.folder, estimators=threshold_classifier(1))
+
+
+def test_a_script_named_as_a_module_starts_no_workers_without_end(numbers, run, tmp_path):
+    wekagen.write(numbers, tmp_path / "data.arff")
+    script = (
+        "import wekagen\nfrom sklearn.svm import SVC\nclass Mine(SVC): pass\nwekagen.evaluate('data.arff', "
+        "Mine(), jobs=1)"
+    )
+    (tmp_path / "paper.py").write_text(script)
+    assert "__main__" in run("evaluate", "data.arff", "--classifier=python:paper.Mine", status=2).stderr
 
 
 def test_weights_reach_an_estimator(numbers):
@@ -144,16 +217,16 @@ def test_a_digest_is_the_same_in_another_process_and_ignores_repr():
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
-from wekagen.digests import object_digest
+from wekagen.digests import describe_object
 class Mine(SVC):
     def fit(self, X, y):
         return super().fit(X[:, [len({"a", "b", "c"})]], y)
-print(object_digest(make_pipeline(FunctionTransformer(lambda X: X), Mine())))
+print(describe_object(make_pipeline(FunctionTransformer(lambda X: X), Mine())))
 """
     assert len({subprocess.check_output([sys.executable, "-c", program]) for _ in range(2)}) == 1
     long, other = np.zeros(5000), np.zeros(5000)
     other[2500] = 1
-    assert repr(long) == repr(other) and object_digest(SVC(class_weight=long)) != object_digest(
+    assert repr(long) == repr(other) and describe_object(SVC(class_weight=long)) != describe_object(
         SVC(class_weight=other)
     )
 
@@ -185,6 +258,7 @@ def test_a_module_in_the_working_folder_on_the_command_line(numbers, run, tmp_pa
         ("python:sklearn.svm.SVC(c=1)", "unexpected keyword argument 'c'"),
         (LinearRegression(), "is not a classifier"),
         (SVC, r"as in SVC\(\)"),
+        ("sklearn.svm.SVC", "python:sklearn.svm.SVC"),
         (3, "or a scikit-learn estimator"),
     ],
 )

@@ -215,6 +215,14 @@ def test_predictions_folds_and_confusion_agree_with_the_scores(tmp_path, run):
     assert json.loads(printed.stdout) == said
 
 
+def test_predictions_of_reordered_rows_go_by_position(mixed):
+    shuffled = wekagen.read(mixed).take(np.random.default_rng(0).permutation(150)[:60])
+    said = wekagen.evaluate(shuffled, "ZeroR", folds=2).predictions
+    assert [(row["row"], row["actual"]) for row in said] == list(
+        enumerate(np.array(shuffled.classes)[shuffled.y])
+    )
+
+
 def test_arrays_and_a_failure_as_a_row():
     X, y = np.random.default_rng(0).normal(size=(40, 2)), np.arange(40) % 2
     good, bad = wekagen.evaluate((X + 9 * y[:, None], y), ["J48", "LinearRegression"])

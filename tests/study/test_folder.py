@@ -1,6 +1,8 @@
 """Only files that wekagen wrote are touched, and data on the map cannot check it."""
 
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -35,6 +37,18 @@ def test_a_report_replaces_no_file_of_anothers(tmp_path):
     with pytest.raises(InputError, match=r"results\.csv was not written by this study"):
         wekagen.competence("J48", against=[], datasets=1, real=[], output=tmp_path, force=True)
     assert (tmp_path / "results.csv").read_text() == "mine"
+
+
+def test_writing_an_old_studys_report_spares_other_files_and_leaves_it_resumable(tmp_path):
+    folder = Path(shutil.copytree(Path(__file__).with_name("stored") / "format-1", tmp_path / "old"))
+    (folder / "effects.csv").write_text("mine")
+    with pytest.raises(InputError, match=r"effects\.csv was not written by this study"):
+        wekagen.open_study(folder).write_report()
+    (folder / "effects.csv").rename(folder / "mine.csv")
+    assert wekagen.open_study(folder).write_report().is_file()
+    with claim_folder(folder, force=False, cache=False) as claimed:
+        claimed.check_free(["effects.csv", "findings.json"])
+    assert (folder / "mine.csv").read_text() == "mine" and wekagen.open_study(folder).results
 
 
 def test_only_its_own_stale_figures_are_deleted(tmp_path):

@@ -34,7 +34,11 @@ def test_only_what_is_new_is_worked_out(study, tmp_path):
     assert {name for name, _ in study(datasets=3)[1]} == {"set-00003"}
     assert {name for name, _ in study(real=write(tmp_path / "mine.arff", 1))[1]} == {"mine"}
     assert {job for _, job in study(metric="accuracy")[1]} == {"measures"}
-    assert study(metric="recall", positive="c1")[1] == []
+    chosen, jobs = study(metric="recall", real=tmp_path / "mine.arff", positive="c2")
+    assert {job for _, job in jobs} <= {"measures"} and chosen.results[-1]["positive"] == "c2"
+    assert [row["recall"] for row in chosen.results[:4]] == [row["recall"] for row in first.results]
+    with pytest.raises(InputError, match="your own files"):
+        study(positive="c1")
 
 
 def test_a_change_is_never_answered_from_the_store(study, tmp_path, monkeypatch):

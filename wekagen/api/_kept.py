@@ -13,7 +13,7 @@ from wekagen.files import PathLike
 from wekagen.learners import Learner
 from wekagen.report import Figure, Report, write_study
 from wekagen.report.page import Lead, lead_text
-from wekagen.study import Finished, Stored
+from wekagen.study import Finished, Stored, reclaim
 
 
 class Kept(Runs):
@@ -39,7 +39,11 @@ class Kept(Runs):
     def write_report(self, folder: PathLike | None = None) -> Path:
         """Write the report and its files again from the store, in the study's folder or in a new one."""
         path = self.folder if folder is None else Path(folder)
-        self._report().write_anywhere(path, is_own=path.resolve() == self.folder.resolve())
+        if path.resolve() == self.folder.resolve():
+            with reclaim(self._stored) as finished:
+                write_study(finished, self._report)
+        else:
+            self._report().write_elsewhere(path)
         return path / "report.html"
 
     @classmethod
@@ -77,7 +81,7 @@ class Explained(Kept):
 
     @property
     def won_back(self) -> Table:
-        """For each filter and treatment, the ``loss`` without the filter, its ``gain``, and that
-        as a ``share``.
+        """For each filter and treatment: the ``loss`` without the filter, its ``gain``, and their
+        ``share``.
         """
         return Table(self.explanation.recovery_rows())

@@ -34,12 +34,15 @@ class Scheme:
         A hash of its settings, of its code and of the files that its options name.
     handles
         The names of its Weka capabilities, such as ``NOMINAL_CLASS``.
+    has_own_code
+        Whether it uses a class from CLASSPATH or from a package.
     """
 
     spec: str
     options: str
     digest: str
     handles: tuple[str, ...]
+    has_own_code: bool
 
 
 def weka_version() -> str:
@@ -58,8 +61,9 @@ def resolve_scheme(kind: Kind, spec: str) -> Scheme:
         settings = java("java.io.ByteArrayOutputStream")()
         java("weka.core.SerializationHelper").write(settings, made)
     state = hashlib.sha256(bytes(settings.toByteArray()))
-    state.update(f"{weka_version()} {options} {files_digest(_files_behind(f'{spec} {options}'))}".encode())
-    return Scheme(spec, options, state.hexdigest(), handles)
+    files = _files_behind(f"{spec} {options}")
+    state.update(f"{weka_version()} {options} {files_digest(files)}".encode())
+    return Scheme(spec, options, state.hexdigest(), handles, not set(files).isdisjoint(added_code()))
 
 
 def _files_behind(line: str) -> list[Path]:
@@ -194,6 +198,13 @@ def _full_name(kind: Kind, name: str) -> str:
     if not matches:
         short = {full.rpartition(".")[2]: full for full in _bundled(kind) if _is_a(kind, full)}
         hint = "Give a Weka class name. For one in a Weka package, run `wekagen packages install NAME`."
+        hint += " Name your own estimator as python:module.Class." * (kind == "classifier")
+        if (
+            kind == "classifier"
+            and not name.startswith("weka.")
+            and name.partition(".")[0] in ("sklearn", "imblearn")
+        ):
+            raise InputError(f"Unknown classifier {name!r}. Name a Python class as python:{name}.")
         error = unknown(kind, name.rpartition(".")[2], short, hint=hint)
         advice = re.sub(
             r"mean (\w+)", lambda found: f"mean {short[found[1]]}", str(error).partition("'. ")[2]

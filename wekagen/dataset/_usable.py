@@ -24,7 +24,14 @@ def usable_part(data: Data, source: str) -> Data:
     _check_classes(data)
     notes: list[str] = []
     if unlabelled := np.count_nonzero(data.y < 0):
-        notes.append(f"set aside {unlabelled:,} row(s) without a class")
+        name, mostly = data.class_attribute.name, 2 * unlabelled > len(data)
+        if mostly and np.median(data.class_counts[data.class_counts > 0]) == 1:
+            raise InputError(
+                f"The column {name!r} is mostly empty, and the rest mostly differ, so it cannot be the "
+                "class. Name the class with --class."
+            )
+        hint = f" (if {name!r} is not the class, name that with --class)" * bool(mostly)
+        notes.append(f"set aside {unlabelled:,} row(s) without a class{hint}")
         data = data.take(data.y >= 0)
     if not data.features:
         raise InputError("The data has no attribute besides the class.")

@@ -8,7 +8,7 @@ from wekagen.domains._analysis import Analysis, Domain
 from wekagen.domains._check import Estimate, Held, bootstrap, groups
 from wekagen.domains._comparison import Mark, Match, Scoreboard, mark_of
 from wekagen.domains._effects import WORTH, Effect, Experiment, Recovery
-from wekagen.domains._findings import FINDING_ALPHA, Duel, Explanation, Standing, Tolerance
+from wekagen.domains._findings import FINDING_ALPHA, Checked, Duel, Explanation, Standing
 from wekagen.domains._footprint import KNOWN, Axis, footprint
 from wekagen.domains._predict import Forecast
 from wekagen.domains._questions import TIE, VERDICTS, Question
@@ -35,6 +35,7 @@ __all__ = [
     "Advice",
     "Analysis",
     "Axis",
+    "Checked",
     "Condition",
     "Domain",
     "Duel",
@@ -54,7 +55,6 @@ __all__ = [
     "Rule",
     "Scoreboard",
     "Standing",
-    "Tolerance",
     "WinCount",
     "advise",
     "bootstrap",

@@ -54,8 +54,8 @@ class Duel:
 
 
 @dataclass(frozen=True)
-class Tolerance:
-    """A treatment that surely costs a learner less than `TIE`, and what the real data says of that."""
+class Checked:
+    """An effect, and what the real data says of the claim that is made about it."""
 
     effect: Effect
     status: Check
@@ -124,11 +124,15 @@ class Explanation:
         means = self.source.means([(dose, learner), (None, learner), (dose, rival), (None, rival)])
         assert means
         real = self.check.difference(dose, learner, rival) if self.check else None
-        significant = bool(real and real.p < ALPHA)
-        same_sign = bool(real and real.mean * difference.mean > 0)
-        status = self._status(confirmed=significant and same_sign, contradicted=significant and not same_sign)
         effects = means[0] - means[1], means[2] - means[3]
-        return Duel(dose, learner, rival, *effects, difference, adjusted_p, real, status)
+        return Duel(
+            dose, learner, rival, *effects, difference, adjusted_p, real, self._verdict(difference, real)
+        )
+
+    def _verdict(self, ours: Paired, real: Paired | None) -> Check:
+        significant = bool(real and real.p < ALPHA)
+        same_sign = bool(real and real.mean * ours.mean > 0)
+        return self._status(confirmed=significant and same_sign, contradicted=significant and not same_sign)
 
     def _status(self, *, confirmed: bool, contradicted: bool) -> Check:
         if not self._can_check:
@@ -140,14 +144,30 @@ class Explanation:
         """The largest first."""
         return sorted((duel for duel in self.duels if duel.is_finding), key=lambda d: -abs(d.difference.mean))
 
-    def tolerances(self, learner: int) -> Iterator[Tolerance]:
+    def losses(self, learner: int) -> list[Checked]:
+        """The standard effects that are as sure and as large as a finding must be.
+
+        The largest comes first.
+        """
+        effects = list(
+            filter(None, (self.source.effect(dose, learner) for dose in self.source.standard_doses))
+        )
+        losses = []
+        for effect, p in zip(effects, holm(np.array([effect.change.p for effect in effects])), strict=True):
+            if p < FINDING_ALPHA and effect.change.mean <= -WORTH:
+                real = self.check.effect(effect.dose, learner) if self.check else None
+                losses.append(Checked(effect, self._verdict(effect.change, real.change if real else None)))
+        return sorted(losses, key=lambda loss: loss.effect.change.mean)
+
+    def tolerances(self, learner: int) -> Iterator[Checked]:
+        """The treatments that surely cost a learner less than `TIE`."""
         for dose in self.source.standard_doses:
             if (effect := self.source.effect(dose, learner)) and effect.change.low > -TIE:
                 real = self.check.effect(dose, learner) if self.check else None
                 confirmed, contradicted = (
                     (real.change.low > -TIE, real.change.high < -TIE) if real else (False, False)
                 )
-                yield Tolerance(effect, self._status(confirmed=confirmed, contradicted=contradicted))
+                yield Checked(effect, self._status(confirmed=confirmed, contradicted=contradicted))
 
     def standings(self, experiment: Experiment) -> Iterator[Standing]:
         ran = [k for k in self.plain if experiment.means([(None, k)])]

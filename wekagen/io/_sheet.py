@@ -19,7 +19,7 @@ log = logging.getLogger("wekagen")
 
 
 def sheet_layout(path: Path, *, quiet: bool = False) -> Layout:
-    """The table on the first visible sheet that holds anything. Its lines are the sheet's rows."""
+    """The table on the first visible sheet that holds one. Its lines are the sheet's rows."""
     import openpyxl
 
     try:
@@ -32,7 +32,7 @@ def sheet_layout(path: Path, *, quiet: bool = False) -> Layout:
             sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
             for sheet in sheets:
                 sheet.reset_dimensions()  # some programs state them wrongly
-                if text := _as_text(sheet.iter_rows(values_only=True)):
+                if "\t" in (text := _as_text(sheet.iter_rows(values_only=True))):  # notes fill one column
                     if len(sheets) > 1 and not quiet:
                         log.warning("%s: read the sheet %r, one of %d.", path, sheet.title, len(sheets))
                     return find_layout(text, Dialect("\t"))

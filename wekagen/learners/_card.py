@@ -31,6 +31,10 @@ class LearnerCard:
         What data it takes, as the names of Weka capabilities such as ``NOMINAL_CLASS``.
     typeable
         Whether `classifier` makes the same learner when it is given as a SPEC.
+    has_own_code
+        Whether any of its code is the user's, and not Weka's or an installed library's.
+    ranks
+        Whether it gives confidences, as AUC needs.
     """
 
     classifier: str
@@ -40,6 +44,8 @@ class LearnerCard:
     digest: str = ""
     handles: tuple[str, ...] = ()
     typeable: bool = True
+    has_own_code: bool = False
+    ranks: bool = True
 
     @property
     def key(self) -> str:

@@ -1,19 +1,21 @@
 """scikit-learn estimators."""
 
+import logging
 import pickle
 import random
 import re
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import cloudpickle
 import numpy as np
 
 from wekagen import bridge
 from wekagen.dataset import Dataset, Floats, Ints
-from wekagen.digests import object_digest, source_digest, values_digest
+from wekagen.digests import describe_object, source_digest, values_digest
 from wekagen.errors import InputError
 from wekagen.learners import _specs
 from wekagen.learners._card import LearnerCard
@@ -22,6 +24,8 @@ from wekagen.learners._learner import UNCLASSIFIED, Answers, Learner
 
 _HANDLES = ("NOMINAL_CLASS", "NUMERIC_ATTRIBUTES", "BINARY_ATTRIBUTES", "MISSING_VALUES")
 _SEED = 1  # as Weka's classifiers have by default
+
+log = logging.getLogger("wekagen")
 
 
 @dataclass(frozen=True)
@@ -50,16 +54,18 @@ class EstimatorLearner(Learner):
         spec = given.strip() if typed else _specs.spell(estimator)
         if not hasattr(estimator, "predict") or _tags(estimator).estimator_type not in ("classifier", None):
             raise InputError(f"{spec} is not a classifier.")
-        digest = object_digest(estimator)
+        described = describe_object(estimator)
         if not typed and "__main__" not in spec:
             with suppress(InputError):
-                typed = object_digest(clone(_specs.build(spec), safe=False)) == digest
+                typed = describe_object(clone(_specs.build(spec), safe=False)) == described
         card = LearnerCard(
             spec,
             options=_specs.spell(estimator),
-            digest=values_digest(digest, source_digest("learners")),
+            digest=values_digest(described.digest, source_digest("learners")),
             handles=_HANDLES,
             typeable=typed,
+            has_own_code=described.has_own_code,
+            ranks=hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function"),
         )
         return cls(card, None, cloudpickle.dumps(estimator))
 
@@ -68,32 +74,82 @@ class EstimatorLearner(Learner):
         return pickle.loads(self.packed)
 
     def answer(self, train: Dataset, test: Dataset) -> Answers:
-        from sklearn.base import clone
-
-        estimator = clone(self._template, safe=False)
-        weights_name = _weights_name(estimator)
         answers = Answers(np.full(len(test), UNCLASSIFIED), np.zeros((len(test), len(test.classes))))
         kept = np.arange(len(test))
         if self.filter:
             train, test, kept = bridge.filter_fold(train, test, self.filter)
-        if not weights_name and np.ptp(train.weights):
+        if len(kept):
+            answers.predicted[kept], answers.confidence[kept] = self._answer_any_way(train, test)
+        return answers
+
+    def _answer_any_way(self, train: Dataset, test: Dataset) -> Answers:
+        """It gets the labels themselves, which its settings may name.
+
+        If it fails on those, 0, 1 and so on.
+        """
+        if not _weights_name(self._template) and np.ptp(train.weights):
             train = _weighted_sample(train)
-        sparse = _tags(estimator).input_tags.sparse
-        X, X_test = encode(train, test, takes_missing=_takes_missing(estimator), takes_sparse=sparse)
-        codes, targets = _targets(train, estimator)
-        y = np.empty(len(train.classes), targets.dtype)
-        y[codes] = targets
-        weights = {weights_name: train.weights} if weights_name and (train.weights != 1).any() else {}
+        sparse = _tags(self._template).input_tags.sparse
+        X, X_test = encode(train, test, takes_missing=_takes_missing(self._template), takes_sparse=sparse)
+        labelled = _Targets.of(train)
+        try:
+            return self._fit_and_predict(X, X_test, train, labelled)
+        except Exception as error:
+            try:
+                numbered = _Targets(labelled.codes, np.arange(len(labelled.codes)))
+                return self._fit_and_predict(X, X_test, train, numbered)
+            except Exception as again:
+                raise (again if type(again) is not type(error) else error) from None
+
+    def _fit_and_predict(self, X: Any, X_test: Any, train: Dataset, targets: "_Targets") -> Answers:
+        from sklearn.base import clone
+
+        estimator = clone(self._template, safe=False)
+        y = np.empty(len(train.classes), targets.values.dtype)
+        y[targets.codes] = targets.values
+        name = _weights_name(estimator)
+        weights = {name: train.weights} if name and (train.weights != 1).any() else {}
         random.seed(_SEED)
         np.random.seed(_SEED)  # noqa: NPY002  (an estimator without a random_state draws from it)
-        estimator.fit(X, y[train.y], **weights)
-        if len(kept):
-            said = np.ravel(estimator.predict(X_test))
-            answers.predicted[kept] = codes[_positions(said, targets, len(kept))]
-            learnt = codes[_positions(np.asarray(getattr(estimator, "classes_", targets)), targets)]
-            confidence = _confidence(estimator, X_test, answers.predicted[kept, None] == learnt)
-            answers.confidence[np.ix_(kept, learnt)] = confidence
-        return answers
+        with warnings.catch_warnings(record=True) as heard:
+            warnings.simplefilter("always", UserWarning)
+            estimator.fit(X.copy(), y[train.y], **weights)
+            predicted = targets.codes_of(np.ravel(estimator.predict(X_test.copy())))
+            if len(predicted) != X_test.shape[0]:
+                raise InputError("The estimator must predict one class for each row.")
+            learnt = targets.codes_of(np.asarray(getattr(estimator, "classes_", targets.values)))
+            confidence = np.zeros((len(predicted), len(train.classes)))
+            confidence[:, learnt] = _confidence(estimator, X_test.copy(), len(learnt))
+        for warning in heard:
+            if issubclass(warning.category, UserWarning):  # as that it did not converge
+                log.warning(
+                    "%s: %s", warning.category.__name__, str(warning.message).strip().partition("\n")[0]
+                )
+        return Answers(predicted, confidence)
+
+
+class _Targets(NamedTuple):
+    """The `codes` of the classes in the training rows, and the rising `values` that stand for
+    them in ``y``.
+    """
+
+    codes: Ints
+    values: np.ndarray
+
+    @classmethod
+    def of(cls, train: Dataset) -> "_Targets":
+        """Their labels, as whole numbers where they all are."""
+        present = np.flatnonzero(train.class_counts)
+        labels = np.array([train.classes[code] for code in present])
+        if all(re.fullmatch(r"0|-?[1-9]\d{0,17}", label) for label in labels):
+            labels = labels.astype(np.int64)
+        return cls(present[np.argsort(labels)], np.sort(labels))
+
+    def codes_of(self, said: np.ndarray) -> Ints:
+        known = dict(zip(self.values.tolist(), self.codes.tolist(), strict=True))
+        if not known.keys() >= set(said.tolist()):
+            raise InputError("The estimator must predict one of the classes that it was given.")
+        return np.array([known[value] for value in said.tolist()], np.int64)
 
 
 def _weighted_sample(train: Dataset) -> Dataset:
@@ -117,7 +173,7 @@ def _takes_missing(estimator: Any) -> bool:
     """A pipeline does if all its steps do, as far as an imputer."""
     if hasattr(estimator, "refit") and hasattr(estimator, "estimator"):  # a search over settings
         return _takes_missing(estimator.estimator)
-    if not hasattr(estimator, "steps"):
+    if not _specs.is_pipeline(estimator):
         return bool(_tags(estimator).input_tags.allow_nan)
     for _, step in estimator.steps:
         if hasattr(step, "transform") and "Imputer" in _specs.spell(step):
@@ -131,7 +187,7 @@ def _weights_name(estimator: Any) -> str | None:
     """The keyword by which `fit` takes the rows' weights, if it does."""
     from sklearn.utils.validation import has_fit_parameter
 
-    if not hasattr(estimator, "steps"):
+    if not _specs.is_pipeline(estimator):
         return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
     if any(hasattr(step, "fit_resample") for _, step in estimator.steps):  # the rows change on the way
         return None
@@ -140,38 +196,18 @@ def _weights_name(estimator: Any) -> str | None:
     return inner and f"{name}__{inner}"
 
 
-def _targets(train: Dataset, estimator: Any) -> tuple[Ints, np.ndarray]:
-    """The codes of the classes in `train`, and the rising values that stand for them in ``y``.
+def _confidence(estimator: Any, X: Any, classes: int) -> Floats | float:
+    """Probabilities, or margins squeezed between 0 and 1, which rank the rows as well.
 
-    Those are 0, 1 and so on, which every estimator takes, unless a setting such as `class_weight` names
-    labels.
+    NaN if it has neither.
     """
-    present = np.flatnonzero(train.class_counts)
-    labels = np.array([train.classes[code] for code in present])
-    if all(re.fullmatch(r"0|-?[1-9]\d{0,17}", label) for label in labels):
-        labels = labels.astype(np.int64)
-    order = np.argsort(labels)
-    named = False
-    for path, value in _settings(estimator).items():
-        name = path.rpartition("__")[2]
-        named |= name in ("class_weight", "sampling_strategy") and isinstance(value, dict)
-        named |= name in ("constant", "pos_label") and value is not None
-    return present[order], labels[order] if named else np.arange(len(present))
-
-
-def _positions(values: np.ndarray, targets: np.ndarray, count: int | None = None) -> Ints:
-    if not np.isin(values, targets).all() or count not in (None, len(values)):
-        raise InputError("The estimator must predict one of the classes that it was given for each row.")
-    return np.searchsorted(targets, values)
-
-
-def _confidence(estimator: Any, X: Any, predicted: np.ndarray) -> Floats:
-    """Probabilities; or margins squeezed between 0 and 1, which rank the rows as well; or the prediction."""
     if hasattr(estimator, "predict_proba"):
         return np.nan_to_num(estimator.predict_proba(X))
-    pairwise = getattr(estimator, "decision_function_shape", None) == "ovo" and predicted.shape[1] > 2
-    if not hasattr(estimator, "decision_function") or pairwise or predicted.shape[1] < 2:
-        return predicted.astype(np.float64)
+    settings = _settings(getattr(estimator, "best_estimator_", estimator))
+    shapes = [value for name, value in settings.items() if name.endswith("decision_function_shape")]
+    by_pairs = classes > 2 and "ovo" in shapes
+    if not hasattr(estimator, "decision_function") or by_pairs or classes < 2:
+        return np.nan
     margins = np.asarray(estimator.decision_function(X), np.float64)
     if margins.ndim == 1:
         margins = np.column_stack([-margins, margins])

@@ -14,7 +14,9 @@ UNCLASSIFIED = -1
 
 
 class Answers(NamedTuple):
-    """For each test row, the predicted class code or `UNCLASSIFIED`, and a confidence in each class."""
+    """For each test row, the predicted class code or `UNCLASSIFIED`, and a confidence in each
+    class or NaN.
+    """
 
     predicted: Ints
     confidence: Floats

@@ -62,6 +62,12 @@ def build(spec: str) -> Any:
         raise InputError(f"Cannot make {call.name}: {error}") from None
 
 
+def is_pipeline(thing: object) -> bool:
+    from sklearn.pipeline import Pipeline
+
+    return isinstance(thing, Pipeline)
+
+
 def spell(estimator: Any) -> str:
     """The SPEC that comes closest to an estimator. It cannot be typed where a setting is not a literal."""
     kind = type(estimator)
@@ -77,7 +83,7 @@ def _text(value: Any) -> str:
     """A value in a few words, with no address in them."""
     if isinstance(value, type) or inspect.isroutine(value):
         return str(value.__name__)
-    if hasattr(value, "steps"):
+    if is_pipeline(value):
         return f"{type(value).__name__}({', '.join(_text(step) for _, step in value.steps)})"
     if hasattr(value, "get_params"):
         defaults = inspect.signature(type(value).__init__).parameters

@@ -23,7 +23,13 @@ class WekaLearner(Learner):
     @classmethod
     def resolve(cls, given: Any) -> Self:
         scheme = bridge.resolve_scheme("classifier", given)
-        card = LearnerCard(scheme.spec, options=scheme.options, digest=scheme.digest, handles=scheme.handles)
+        card = LearnerCard(
+            scheme.spec,
+            options=scheme.options,
+            digest=scheme.digest,
+            handles=scheme.handles,
+            has_own_code=scheme.has_own_code,
+        )
         return cls(card, None, scheme)
 
     def answer(self, train: Dataset, test: Dataset) -> Answers:

@@ -111,6 +111,10 @@ MEASURES = (
     _of_graph(
         "Density", "share of pairs of rows not joined in the graph of near rows of one class", _density
     ),
-    _of_graph("ClsCoef", "share of connected triples in that graph that are not triangles", _clustering),
-    _of_graph("Hubs", "one minus the mean hub score in that graph", _hubs, "weights"),
+    _of_graph(
+        "ClsCoef",
+        "share of connected triples, in the graph of near rows, that are not triangles",
+        _clustering,
+    ),
+    _of_graph("Hubs", "one minus the mean hub score in the graph of near rows", _hubs, "weights"),
 )

@@ -17,9 +17,9 @@ class Report:
     page: Page
     files: Mapping[str, str | bytes]
 
-    def write_anywhere(self, path: Path, *, is_own: bool) -> None:
-        """Without claiming a study's store. In a folder that is not the study's own, no file is replaced."""
-        for name in () if is_own else self.names:
+    def write_elsewhere(self, path: Path) -> None:
+        """Outside the study's folder, no file is replaced."""
+        for name in self.names:
             if (path / name).exists():
                 raise InputError(f"{path / name} exists. Choose another folder.")
         write_page(path, self.page, self.files)

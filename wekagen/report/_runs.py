@@ -1,6 +1,7 @@
 """The parts of a report that are about its runs, whichever command made them."""
 
 from collections import Counter
+from textwrap import shorten
 
 from wekagen.report._words import count, listing
 from wekagen.report.page import Block, Command, FoldOut, Glossary, Paragraph, Row, Section, Sheet
@@ -8,6 +9,22 @@ from wekagen.study import METRICS, Plan, Protocol, Results
 
 
 def failure_warning(results: Results) -> str | None:
+    """What a reader must know before trusting the scores."""
+    return " ".join(filter(None, [_failed(results), _warned(results)])) or None
+
+
+def _warned(results: Results) -> str | None:
+    warned = [one for batch in results.batches.values() for one in batch.outcomes if one.warning]
+    if not warned:
+        return None
+    who = listing(list(dict.fromkeys(results.plan.labels[one.learner] for one in warned)))
+    return (
+        f"{who} gave a warning in {count(len(warned), noun='run')}, first: "
+        f"{shorten(str(warned[0].warning), 120)}"
+    )
+
+
+def _failed(results: Results) -> str | None:
     failed = Counter(outcome.status for _, outcome in results.failures())
     if not failed:
         return None
@@ -36,7 +53,7 @@ def scoring_text(plan: Plan, protocol: Protocol) -> str:
     metric = METRICS[plan.metric]
     repeats = f", repeated {protocol.repeats} times" if protocol.repeats > 1 else ""
     limit = f", with a limit of {protocol.timeout:g} s for each run" if protocol.timeout else ""
-    positive = f" The positive class is {plan.positive}, where a data set has it." if plan.positive else ""
+    positive = f" In the user's data sets the positive class is {plan.positive}." if plan.positive else ""
     filters = (
         " Filters learnt from the training folds only." if any(card.filter for card in plan.panel) else ""
     )

@@ -28,5 +28,6 @@ from .plans._recommend import RecommendOrder as RecommendOrder
 from .plans._recommend import ShortRun as ShortRun
 from .plans._setup import Finished as Finished
 from .plans._setup import Setup as Setup
+from .plans._setup import reclaim as reclaim
 from .plans._stress import EXPERIMENT_FOLDS as EXPERIMENT_FOLDS
 from .plans._stress import StressOrder as StressOrder

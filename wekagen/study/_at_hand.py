@@ -50,6 +50,12 @@ class AtHand:
                 known = ", ".join(short_name(card.key) for card in self._cards)
                 raise InputError(f"{name} is not one of the study's classifiers, which are {known}.")
             found |= matches
+        for card, learner in found.items():
+            if card.has_own_code and card.digest != learner.card.digest:
+                raise InputError(
+                    f"The code of {short_name(card.key)} has changed since the study, so the map is not its "
+                    "own. Repeat the study's command."
+                )
         return found
 
     def _card_of(self, learner: Learner) -> LearnerCard | None:

@@ -62,6 +62,7 @@ class RunResult:
     predictions: bytes = b""
     scoring: str = ""
     scores: dict[str, Score] | None = None
+    warning: str | None = None
 
     def stands(self, timeout: float | None) -> bool:
         """A death or a lack of memory may not happen again, and a higher limit may be enough."""
@@ -71,7 +72,7 @@ class RunResult:
 
     def scored(self, entry: Entry, folds: int, chosen: str | None) -> Self:
         """With today's scores for the `chosen` class. It is the same record if it has those already."""
-        label, is_chosen = entry.positive(chosen), chosen in entry.classes
+        label, is_chosen = entry.positive(chosen), entry.has_chosen(chosen)
         scoring = values_digest(_SCORING, list(METRICS), label, is_chosen)
         if self.status != "ok" or self.scoring == scoring:
             return self
@@ -121,6 +122,12 @@ def carry_out(
     progress: bool,
 ) -> Results:
     """Every batch of a plan. A run that fails is an outcome like any other."""
+    for learner in learners if METRICS[plan.metric].ranks else ():
+        if not learner.card.ranks:
+            raise InputError(
+                f"{short_name(learner.card.key)} has neither predict_proba nor decision_function, "
+                f"so it has no {METRICS[plan.metric].label}. Choose another metric."
+            )
     slots = {name: list(_slots(work, learners)) for name, work in works.items()}
     total = sum(len(slots[name]) + len(work.inputs) * bool(work.measures) for name, work in works.items())
     with progress_bar("Evaluating", total, show=progress, unit="job") as bar:
@@ -243,7 +250,9 @@ class _Engine:
             result = RunResult(
                 "ok", seconds=sum(share.seconds for share in done), predictions=predictions.pack()
             )
-            result = result.scored(one.entry, work.protocol.folds, self._plan.positive)
+            result = replace(result, warning=warning).scored(
+                one.entry, work.protocol.folds, self._plan.positive
+            )
         self._shelf.put(slot.key, result, public=one.public and result.status == "ok")
         self._results[slot.key] = replace(result, predictions=b"")
 
@@ -290,6 +299,7 @@ class _Engine:
                     {name: one.overall for name, one in scores.items()},
                     own.by_fold,
                     own.training,
+                    result.warning,
                 )
             )
         entries = tuple(one.entry for one in work.inputs)

@@ -3,6 +3,7 @@
 A fold's estimate is its score, as in Weka's Experimenter. But where a class has fewer rows than there are
 folds, some folds lack it, and the mean of their scores would count it too little. There a fold's estimate
 is its jackknife pseudo-value, centred so that the estimates of a run average to the run's own score.
+So it is for G-mean on any data, since that is 0 in every fold that misses a class.
 """
 
 from dataclasses import dataclass
@@ -16,12 +17,11 @@ from wekagen.study._predictions import Predictions
 from wekagen.study._records import Entry
 from wekagen.study._stored import Stored
 
-_BY_ROW = ("accuracy", "kappa")  # they give a class the weight of its rows, so a fold may lack one
-
 
 def is_pooled(entry: Entry, folds: int, metric: str) -> bool:
     """Whether the estimates are pseudo-values."""
-    return metric not in _BY_ROW and any(0 < count < folds for count in entry.class_counts)
+    lacks_a_class = any(0 < count < folds for count in entry.class_counts)
+    return {"always": False, "with every class": lacks_a_class, "never": True}[METRICS[metric].by_folds]
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class FoldEstimates:
             if pooled := [name for name in METRICS if is_pooled(entry, folds, name)]:
                 positive = entry.classes.index(str(entry.positive(plan.positive)))
                 predictions = Predictions.unpack(run.predictions)
-                tally = _TallyOfOthers(predictions, folds, positive, chosen=plan.positive in entry.classes)
+                tally = _TallyOfOthers(predictions, folds, positive, chosen=entry.has_chosen(plan.positive))
                 for name in pooled:
                     if (values := _pseudo_values(tally, name)) is not None:
                         tables[name][place] = values

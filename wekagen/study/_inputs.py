@@ -62,6 +62,13 @@ def read_inputs(
     return [Input(Entry.of(data, source.label, role), source.load, source=source) for source, data in found]
 
 
+def check_positive(positive: str | None, own: Sequence[Input]) -> None:
+    if positive is not None and not own:
+        raise InputError(
+            "--positive names a class of your own files. Other data is scored on its smallest class."
+        )
+
+
 def _check_folds(data: Dataset, folds: int) -> None:
     if len(data) < folds:
         raise InputError(f"{len(data)} rows are fewer than {folds} folds. Lower --folds.")

@@ -6,6 +6,7 @@ Rows count by their weights, as in Weka, and classes without rows play no part.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Literal
 
 import numpy as np
 
@@ -59,7 +60,8 @@ class Tally:
         first = np.r_[True, (np.diff(group) != 0) | (np.diff(confidence[order]) != 0)]
         step = np.cumsum(first) - 1
         right, wrong = np.bincount(step, weights * is_class), np.bincount(step, weights * ~is_class)
-        return Curve(group[first], self._folds + 1, right, wrong)
+        known = np.nan if np.isnan(confidence).any() else 1.0  # a learner may give no confidences
+        return Curve(group[first], self._folds + 1, right * known, wrong)
 
 
 @dataclass(frozen=True)
@@ -137,6 +139,9 @@ class Metric:
     lowest
     ranks
         Whether it needs confidences that rank the rows, and not just predictions.
+    by_folds
+        When the mean of the folds' scores stands for the run's: "always", only "with every class" in each
+        fold, or "never", as when one missed class makes a fold's score 0.
     by_chance
         The score of always predicting the largest class, from the number of classes and that class's share.
     neighbour
@@ -148,6 +153,7 @@ class Metric:
     function: Callable[[Tally], Floats]
     lowest: float = 0.0
     ranks: bool = False
+    by_folds: Literal["always", "with every class", "never"] = "with every class"
     by_chance: Callable[[Floats, Floats], Floats] | None = None
     neighbour: str | None = None
 
@@ -159,6 +165,7 @@ METRICS = {
             "accuracy",
             "accuracy",
             lambda tally: tally.hits.sum(axis=1) / tally.sizes.sum(axis=1),
+            by_folds="always",
             by_chance=lambda classes, largest: largest,
             neighbour="landmark.nn",
         ),
@@ -169,11 +176,19 @@ METRICS = {
             by_chance=lambda classes, largest: 1 / classes,
             neighbour="landmark.nn.balanced",
         ),
-        Metric("kappa", "kappa", _kappa, lowest=-1.0, by_chance=lambda classes, largest: 0 * classes),
+        Metric(
+            "kappa",
+            "kappa",
+            _kappa,
+            lowest=-1.0,
+            by_folds="always",
+            by_chance=lambda classes, largest: 0 * classes,
+        ),
         Metric(
             "g_mean",
             "G-mean",
             lambda tally: np.exp(_mean(np.log(tally.recalls))),
+            by_folds="never",
             by_chance=lambda classes, largest: 0 * classes,
         ),
         Metric("auc", "AUC", _auc, ranks=True, by_chance=lambda classes, largest: 0.5 + 0 * classes),

@@ -2,10 +2,10 @@
 
 import logging
 import platform
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, product
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from wekagen.io import several
 from wekagen.learners import Learner, LearnerCard, LearnerRequest, prepare, short_name
 from wekagen.study._inputs import Input
 from wekagen.study._run import Run
+from wekagen.study._supplied import MOST_ROWS
 from wekagen.study.pool import Failure, Job, Pool
 
 _TRIAL_SECONDS = 5
@@ -43,6 +44,8 @@ def each_classifier(given: Any) -> list[Any]:
     """One classifier or many, as a list. A Pipeline or an ensemble is one, though it can be indexed."""
     if given is None:
         return []
+    if isinstance(given, Mapping):
+        raise InputError("Give the classifiers as a list. They are named by their class and options.")
     is_one = isinstance(given, str) or hasattr(given, "fit") or not isinstance(given, Iterable)
     return [given] if is_one else list(given)
 
@@ -116,7 +119,8 @@ def try_learners(
     causes: dict[int, str] = {}
     failing = list(range(len(learners)))
     samples = (sample_rows(one.load(), _TRIAL_ROWS, 0) for one in inputs)
-    for data in chain(_simple_problems() if generated else (), samples):
+    larger = (one.load() for one in inputs if one.entry.rows > _TRIAL_ROWS)
+    for data in chain(_simple_problems() if generated else (), samples, larger):
         jobs = [
             Job(k, partial(Run(learners[k], min(10, len(data)), 1).carry_out, data, {0}), limit)
             for k in failing
@@ -134,8 +138,8 @@ def try_learners(
 
 def _simple_problems() -> Iterator[Dataset]:
     """Numeric and nominal, with each number of classes that is generated and under the generators' labels."""
-    for classes in range(2, 7):
-        y = np.arange(_TRIAL_ROWS) % (classes + 1) % classes
+    for rows, classes in product((_TRIAL_ROWS, MOST_ROWS), range(2, 7)):
+        y = np.arange(rows) % (classes + 1) % classes
         X = np.random.default_rng(0).integers(0, 3, (len(y), 8)) + (y[:, None] > 0)
         target = Attribute("class", "nominal", tuple(f"c{code + 1}" for code in range(classes)))
         yield Dataset.from_codes(X, y, [Attribute(f"x{j}") for j in range(8)], target)

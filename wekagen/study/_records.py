@@ -74,7 +74,9 @@ class Entry:
         How many attributes it has besides the class, and how many of those are not nominal.
     classes, class_counts, minority
     skipped
-        The numbers of the file's rows that it leaves out.
+        The numbers of the file's rows that it leaves out. Rows out of the file's order go by their positions.
+    supplied
+        Whether it is generated or built in, and so not the user's.
     """
 
     name: str
@@ -94,6 +96,7 @@ class Entry:
     class_counts: tuple[int, ...] = ()
     minority: str | None = None
     skipped: tuple[int, ...] = ()
+    supplied: bool = False
 
     @classmethod
     def of(cls, data: Dataset, name: str, role: Role) -> Self:
@@ -118,7 +121,7 @@ class Entry:
             classes=tuple(map(str, data.classes)),
             class_counts=tuple(data.class_counts.tolist()),
             minority=str(data.classes[data.minority]),
-            skipped=tuple(np.setdiff1d(np.arange(data.row_numbers.max()), data.row_numbers).tolist()),
+            skipped=_gaps(data.row_numbers),
         )
 
     @property
@@ -136,7 +139,16 @@ class Entry:
 
     def positive(self, chosen: str | None) -> str | None:
         """The class that recall, precision and the like are of."""
-        return chosen if chosen in self.classes else self.minority
+        return chosen if self.has_chosen(chosen) else self.minority
+
+    def has_chosen(self, chosen: str | None) -> bool:
+        """The user chooses a class for their own data sets only."""
+        return not self.supplied and chosen in self.classes
+
+
+def _gaps(numbers: Ints) -> tuple[int, ...]:
+    in_order = (np.diff(numbers) > 0).all()
+    return tuple(np.setdiff1d(np.arange(numbers[-1]), numbers).tolist()) if in_order else ()
 
 
 @dataclass(frozen=True)
@@ -193,6 +205,8 @@ class Outcome:
         Every metric. Empty if the run failed.
     by_fold, training
         The plan's metric on each fold, and on training rows.
+    warning
+        The first that the learner gave.
     """
 
     entry: int
@@ -206,6 +220,7 @@ class Outcome:
     scores: dict[str, float | None] = field(default_factory=dict)
     by_fold: tuple[float | None, ...] = ()
     training: float | None = None
+    warning: str | None = None
 
 
 @dataclass(frozen=True)

@@ -124,7 +124,8 @@ class Stored:
             for i in tested[np.argsort(said.rows[tested])]:
                 row = about | {"row": int(numbers[said.rows[i]]), "fold": int(said.folds[i])}
                 row |= {"actual": labels[said.actual[i]], "predicted": labels[said.predicted[i]]}
-                yield row | dict(zip(names, said.confidence[i].tolist(), strict=True))
+                confidence = [value if value == value else None for value in said.confidence[i].tolist()]
+                yield row | dict(zip(names, confidence, strict=True))
 
     def runs(self) -> Iterator[tuple[Outcome, RunResult]]:
         """The main batch's runs that gave predictions, scored for the plan's positive class."""

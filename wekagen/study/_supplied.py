@@ -12,7 +12,6 @@ from wekagen.dataset import Dataset, sample_rows
 from wekagen.digests import installed_version, source_digest, values_digest
 from wekagen.errors import InputError, WekagenError, check_count
 from wekagen.progress import progress_bar
-from wekagen.study._generated import generate_one
 from wekagen.study._inputs import Input
 from wekagen.study._records import Entry, Role
 from wekagen.study.pool import Failure, Job, Pool
@@ -41,6 +40,8 @@ def check_supplied(count: int, folds: int) -> None:
 
 
 def generated(numbers: Iterable[int], seed: int) -> list[Supply]:
+    from wekagen.study._generated import generate_one
+
     return [
         Supply(
             f"set-{number:05d}", "map", f"seed {seed}, number {number}", partial(generate_one, seed, number)
@@ -106,4 +107,4 @@ def _input(one: Supply, folder: Folder) -> Input:
     key = values_digest("entry", kept.digest, one.name, one.role, _code())
     entry = folder.shelf.remember(key, Entry, lambda: Entry.of(read(), one.name, one.role), public=True)
     source = io.Source(str(folder.path / kept.name), entry.class_name, entry.digest, read)
-    return Input(replace(entry, file=kept.name, origin=one.origin), source.load, public=True)
+    return Input(replace(entry, file=kept.name, origin=one.origin, supplied=True), source.load, public=True)

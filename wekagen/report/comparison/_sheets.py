@@ -61,9 +61,11 @@ def scores_sheet(board: Scoreboard) -> Sheet:
             caption += f" The data of {names[i]} is that of {names[original]}, and counts once."
     if pooled := [name for name, is_pooled in zip(names, board.pooled, strict=True) if is_pooled]:
         where = listing(pooled) if len(pooled) <= _MOST_NAMED else count(len(pooled))
+        why = f"In {where} some folds lack a class"
+        if METRICS[plan.metric].by_folds == "never":
+            why = "A fold that misses a class scores 0"
         caption += (
-            f" In {where} some folds lack a class, so each repeat is scored as a whole, and the deviation "
-            "and the test use the jackknife."
+            f" {why}, so each repeat is scored as a whole, and the deviation and the test use the jackknife."
         )
     return Sheet("scores", rows, caption)
 

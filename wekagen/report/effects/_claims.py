@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from wekagen.domains import ALPHA, TIE, WORTH, Duel, Experiment, Explanation, Recovery
+from wekagen.domains import ALPHA, TIE, WORTH, Checked, Duel, Experiment, Explanation, Recovery
 from wekagen.report._words import count, listing, sentence, short_path
 from wekagen.report.page import Claim, Tone
 from wekagen.study import Dose
@@ -86,7 +86,10 @@ def finding_claims(explanation: Explanation) -> list[Claim]:
 
 
 def leading_claims(explanation: Explanation) -> list[Claim]:
-    """The largest weakness and strength, then one about each rival not yet named, then the next largest."""
+    """The largest weakness and strength, then one about each rival not yet named, then the next largest.
+
+    Room that is left goes to the subject's own largest losses.
+    """
     if explanation.plan.kind == "stress":
         return [*recovery_claims(explanation)[: LEADING // 2], *_treatment_claims(explanation)][:LEADING]
     groups = _groups(explanation)
@@ -97,7 +100,19 @@ def leading_claims(explanation: Explanation) -> list[Claim]:
     for group in groups:
         if all(group.dose != other.dose for other in chosen):
             chosen.append(group)
-    return [group.claim(explanation) for group in groups if group in chosen[:LEADING]]
+    claims = [group.claim(explanation) for group in groups if group in chosen[:LEADING]]
+    told = {group.dose for group in chosen}
+    losses = [loss for loss in explanation.losses(explanation.plan.subject) if loss.effect.dose not in told]
+    return [*claims, *(_loss_claim(loss, explanation) for loss in losses)][:LEADING]
+
+
+def _loss_claim(loss: Checked, explanation: Explanation) -> Claim:
+    dose, label = loss.effect.dose, explanation.plan.labels[loss.effect.learner]
+    evidence = "No real data set could check it."
+    if explanation.check and (real := explanation.check.effect(dose, loss.effect.learner)):
+        evidence = f"On {where(explanation.check, real.change.count)} it {costs({label: real.change.mean})}."
+    text = sentence(f"{dose.phrase} {costs({label: loss.effect.change.mean})}")
+    return Claim(text, badge=loss.status, evidence=evidence)
 
 
 def _treatment_claims(explanation: Explanation) -> list[Claim]:
@@ -140,8 +155,8 @@ def record_text(explanation: Explanation) -> str:
         return ""
     if not statuses:
         return (
-            f"Experiments on {count(len(explanation.source))} found no difference that stands out from "
-            "chance."
+            f"Experiments on {count(len(explanation.source))} found no difference from the rivals that "
+            "stands out from chance."
         )
     made = f"Controlled experiments gave {count(statuses.total(), noun='finding')}"
     if not explanation.check:
@@ -176,11 +191,16 @@ def standing_claims(explanation: Explanation, learner: int) -> list[Claim]:
         here, there = (
             [s.dose.treatment for s in some if s.order[end] == learner] for some in (standings, real)
         )
-        text = (
-            f"{label} has the {word} mean score of the panel, by however little, under "
-            f"{listing(here) or 'no treatment'}."
+        text = f"{label} never has the {word} mean score of the panel."
+        if here:
+            text = (
+                f"{label} has the {word} mean score of the panel, by however little, under {listing(here)}."
+            )
+        evidence = (
+            f"On real data it has under {listing(there)}."
+            if there
+            else "On real data it never has." * bool(real)
         )
-        evidence = f"On real data it does under {listing(there) or 'none'}." if real else ""
         claims.append(Claim(text, evidence=evidence, tone=tone if here else "neutral"))
     return claims
 

@@ -15,7 +15,7 @@ from wekagen.report.page._sheet import Sheet
 
 _LINE = 77
 _GAP = 1.5  # between two columns
-_LONGEST_WORD = 15  # a wider one may break anywhere
+_LONGEST_WORD = 15  # a wider one may break
 _SHORT_CELL = 9  # one up to this wide never wraps
 _COMFORTABLE = 16  # a column of sentences is not squeezed below this
 _MOST_LINES = 44
@@ -56,9 +56,10 @@ def latex(sheet: Sheet) -> str:
         header, *rows = ([row[c] for c in part] for row in table)
         tabulars += [_tabular(header, some, widths) for some in _row_parts(header, rows, widths)]
     body = "\\par\\medskip\n".join(tabulars)
-    return (
-        "% Needs \\usepackage{booktabs}.\n{\\footnotesize\\setlength{\\tabcolsep}{3pt}%\n" + body + "\\par}\n"
+    notes = (
+        f"% Needs \\usepackage{{booktabs}}.\n% Caption: {_cell(_latin(sheet.caption)).partition(' ')[2]}\n"
     )
+    return notes + "{\\footnotesize\\setlength{\\tabcolsep}{3pt}%\n" + body + "\\par}\n"
 
 
 def _accent(letter: str) -> str | None:
@@ -144,6 +145,17 @@ def _tabular(header: list[str], rows: list[list[str]], widths: list[float]) -> s
 def _cell(text: str) -> str:
     words = []
     for word in text.split():
-        letters = [_ESCAPES.get(letter) or _accent(letter) or letter for letter in word]
-        words.append((r"\penalty9000{}" if _width(word) > _LONGEST_WORD else "").join(letters))
+        pieces = ("".join(_ESCAPES.get(c) or _accent(c) or c for c in piece) for piece in _pieces(word))
+        words.append(r"\allowbreak{}".join(pieces))
     return r"\raggedright " + re.sub(r"-(?=-)", "-{}", " ".join(words))
+
+
+def _pieces(word: str) -> Iterator[str]:
+    """Where a long word may break: between its parts, as in camel case, and anywhere in a part
+    that is too long.
+    """
+    parts = (
+        re.split(r"(?<=[a-z])(?=[A-Z])|(?<=[._(=/-])(?=\w)", word) if _width(word) > _LONGEST_WORD else [word]
+    )
+    for part in parts:
+        yield from part if _width(part) > _LONGEST_WORD else [part]

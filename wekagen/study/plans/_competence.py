@@ -18,7 +18,7 @@ from wekagen.learners import LearnerRequest, short_name
 from wekagen.measures import check_limits
 from wekagen.study._engine import Work, carry_out, check_ran
 from wekagen.study._generated import for_experiments
-from wekagen.study._inputs import Input, cut_inputs, read_inputs
+from wekagen.study._inputs import Input, check_positive, cut_inputs, read_inputs
 from wekagen.study._metrics import Metric, find_metric
 from wekagen.study._panel import PanelOrder, each_classifier, try_learners
 from wekagen.study._records import Plan, Protocol, Role
@@ -80,6 +80,7 @@ class CompetenceOrder:
         with Pool(setup.jobs, setup.scheduler) as pool:
             given = self._unflagged(self._read(self.data, "map", measures))
             real = self._read(self.real, "real", measures)
+            check_positive(self.positive, [*given, *real])
             panel = order.resolve(pool, merge=True, tell=self.against is not None)
             path = setup.folder(safe_name(short_name(panel.cards[0].classifier)))
             _check_outside([*given, *real], path)

@@ -38,7 +38,7 @@ class Setup:
     ) -> Iterator[Folder]:
         """The study's folder. A clash with one of the `reserved` files is refused before any work is done."""
         with claim_folder(path, force=self.force, cache=self.cache) as folder:
-            folder.reserve(["report.html", *reserved])
+            folder.check_free(["report.html", *reserved])
             folder.settle(identity, force=self.force)
             yield folder
 
@@ -54,6 +54,13 @@ class Finished:
     folder: Folder
     digest: str
     learners: Sequence[Learner] = ()
+
+
+@contextmanager
+def reclaim(stored: Stored) -> Iterator[Finished]:
+    """A finished study with its folder claimed again. Its results stay as they are stored."""
+    with claim_folder(stored.folder, force=True, cache=False) as folder:
+        yield Finished(stored, folder, bytes_digest(msgspec.msgpack.encode(stored.results)))
 
 
 def finish(results: Results, folder: Folder) -> Finished:

@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from wekagen import io
-from wekagen.digests import object_digest, source_digest, values_digest
+from wekagen.digests import describe_object, source_digest, values_digest
 from wekagen.errors import InputError, check_count
 from wekagen.files import safe_name
 from wekagen.generators.treatments import Treatment, choose_treatments
 from wekagen.study._engine import Work, carry_out, check_ran
 from wekagen.study._generated import for_experiments
-from wekagen.study._inputs import cut_inputs, read_inputs
+from wekagen.study._inputs import check_positive, cut_inputs, read_inputs
 from wekagen.study._metrics import find_metric
 from wekagen.study._panel import PanelOrder, try_learners, with_filters
 from wekagen.study._records import Plan, Protocol
@@ -39,7 +39,7 @@ def treatings(treatments: Sequence[Treatment], levels: int) -> list[Treating]:
     standard, built_in = choose_treatments(), source_digest("generators/treatments")
     found = []
     for treatment in treatments:
-        own = None if treatment in standard else object_digest(treatment.function)
+        own = None if treatment in standard else describe_object(treatment.function).digest
         code = values_digest(built_in, own, treatment.training_only)
         found += [Treating(treatment, step / levels, code) for step in range(1, levels + 1)]
     return found
@@ -89,6 +89,7 @@ class StressOrder:
                 )
             repeats = math.ceil(_RUNS / (count or len(inputs))) if self.repeats is None else self.repeats
             protocol = replace(self.protocol, repeats=repeats)
+            check_positive(self.positive, inputs)
             panel = order.resolve(pool)
             plan = Plan("stress", panel.cards, 0, metric, positive=self.positive, generated=bool(count))
             plan = self._command(plan, chosen, protocol).into(replace(plan, versions=panel.versions))

@@ -14,7 +14,7 @@ import cloudpickle
 from wekagen.errors import InputError, check_count
 from wekagen.study.pool._cluster import Cluster
 from wekagen.study.pool._crew import Terms, run_job, warm_up
-from wekagen.study.pool._worker import Failure
+from wekagen.study.pool._worker import Failure, check_not_imported
 
 _AHEAD = 3  # jobs handed out for each core
 
@@ -60,6 +60,7 @@ class Pool:
     def __init__(self, jobs: int | None = None, scheduler: str | None = None, *, brief: bool = False) -> None:
         if jobs is not None:
             check_count("jobs", jobs, 1)
+        check_not_imported()
         name = uuid.uuid4().hex
         self._place = Cluster(name, scheduler) if scheduler else _ThisMachine(name, jobs, brief=brief)
 

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import threading
 import time
+import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -21,10 +22,12 @@ import cloudpickle
 
 from wekagen import bridge
 from wekagen.digests import users_modules
-from wekagen.errors import WekagenError
+from wekagen.errors import InputError, WekagenError
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _WATCH_SECONDS = 0.1
+
+_serving = threading.Event()
 
 
 @dataclass(frozen=True)
@@ -130,6 +133,15 @@ def _listen(pipe: Any, messages: "queue.SimpleQueue[bytes | None]") -> None:
     messages.put(None)
 
 
+def check_not_imported() -> None:
+    """Refuse to start workers from a module that a worker is importing: each would import it in turn."""
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+    if _serving.is_set() and any("importlib._bootstrap" in file for file in files):
+        raise InputError(
+            'The module runs wekagen when it is imported. Put that under: if __name__ == "__main__":'
+        )
+
+
 def serve() -> None:
     """The child's side: say whether Java has started, then answer jobs until standard input closes."""
     requests, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -142,6 +154,7 @@ def serve() -> None:
         _listen(requests, jobs)
         os._exit(0)
 
+    _serving.set()
     threading.Thread(target=listen, daemon=True).start()
     answer = _answer(lambda: bridge.start(sys.argv[1:]))
     os.dup2(nowhere, 2)

@@ -105,16 +105,19 @@ class Folder:
         self._own[file.name] = self._by_source[file.made_from] = file
         self._store.put_file(file)
 
-    def reserve(self, names: Iterable[str]) -> None:
-        """Take these names for the report's files, or refuse if one is another's file."""
-        new = [name for name in names if name not in self._own]
-        for name in new:
-            if (self.path / name).exists():
+    def check_free(self, names: Iterable[str]) -> None:
+        """Refuse if one of these is another's file."""
+        for name in names:
+            if name not in self._own and (self.path / name).exists():
                 raise InputError(
                     f"{self.path / name} was not written by this study, so it is not replaced. "
                     "Move it, or choose another folder with -o."
                 )
-        for name in new:
+
+    def reserve(self, names: Sequence[str]) -> None:
+        """Take these names for files that are about to be written."""
+        self.check_free(names)
+        for name in names:
             self._record(KeptFile(name))
         self._store.commit()
 
@@ -127,7 +130,8 @@ class Folder:
         """Record the files of a report that has been written, and delete what is left of the last one."""
         for name in self._own.keys() - set(names):
             if PurePosixPath(name).parts[0] not in _DATA_FOLDERS:
-                (self.path / name).unlink(missing_ok=True)
+                if self._own[name].digest is None or self._stands(self._own[name]):  # an edited one stays
+                    (self.path / name).unlink(missing_ok=True)
                 self._forget(name)
         for name in names:
             self._record(KeptFile(name, bytes_digest((self.path / name).read_bytes()), made_from))
