@@ -81,7 +81,5 @@ class Explained(Kept):
 
     @property
     def won_back(self) -> Table:
-        """For each filter and treatment: the ``loss`` without the filter, its ``gain``, and their
-        ``share``.
-        """
+        """For each filter and treatment: the ``loss`` without it, its ``gain``, and their ``share``."""
         return Table(self.explanation.recovery_rows())

@@ -91,9 +91,7 @@ class Experiment:
         return [float(self._by_lineage(c, complete).mean()) for c in table.T] if complete.any() else None
 
     def contrast(self, weights: Mapping[Cell, float]) -> Paired | None:
-        """A weighted sum of cells, with its interval: over the data sets or, if there is only
-        one, its folds.
-        """
+        """A weighted sum of cells. Its interval is over the data sets, or over the folds of a single one."""
         values = sum(w * self._scores[:, self._columns[dose], k] for (dose, k), w in weights.items())
         values = np.asarray(values)
         known: np.ndarray = np.logical_not(np.isnan(values))

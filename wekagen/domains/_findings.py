@@ -63,9 +63,7 @@ class Checked:
 
 @dataclass(frozen=True)
 class Standing:
-    """The unfiltered learners from best to worst by mean score, under a dose and on the same sets
-    untouched.
-    """
+    """The unfiltered learners from best to worst by mean score, under a dose and untouched."""
 
     dose: Dose
     order: list[int]

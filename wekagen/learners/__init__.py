@@ -1,5 +1,4 @@
-"""Learners: Weka classifiers and scikit-learn estimators behind one protocol, each with an optional
-Weka filter.
+"""Weka classifiers and scikit-learn estimators behind one protocol, each with an optional Weka filter.
 
 A kind of learner is a subclass of `Learner`, listed in `_kinds.KINDS`. Its `LearnerCard` is the part that a
 study stores.

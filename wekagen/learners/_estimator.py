@@ -129,9 +129,7 @@ class EstimatorLearner(Learner):
 
 
 class _Targets(NamedTuple):
-    """The `codes` of the classes in the training rows, and the rising `values` that stand for
-    them in ``y``.
-    """
+    """The `codes` of the training rows' classes, and the rising `values` that stand for them in ``y``."""
 
     codes: Ints
     values: np.ndarray

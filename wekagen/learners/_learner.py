@@ -14,9 +14,7 @@ UNCLASSIFIED = -1
 
 
 class Answers(NamedTuple):
-    """For each test row, the predicted class code or `UNCLASSIFIED`, and a confidence in each
-    class or NaN.
-    """
+    """For each test row, a class code or `UNCLASSIFIED`, and a confidence in each class or NaN."""
 
     predicted: Ints
     confidence: Floats
@@ -24,8 +22,9 @@ class Answers(NamedTuple):
 
 @dataclass(frozen=True)
 class Learner(ABC):
-    """A checked classifier that can be sent to a worker. `resolve` and `answer` run there, so that the card
-    describes the code that makes the predictions.
+    """A checked classifier that can be sent to a worker.
+
+    `resolve` and `answer` run there, so that the card describes the code that makes the predictions.
     """
 
     card: LearnerCard
@@ -48,9 +47,7 @@ class Learner(ABC):
 
     @abstractmethod
     def answer(self, train: Dataset, test: Dataset) -> Answers:
-        """Learn from `train`, behind `filter` if there is one, and classify `test` without seeing
-        its labels.
-        """
+        """Learn from `train`, behind any `filter`, and classify `test` without seeing its labels."""
 
     def answer_within(self, data: Dataset) -> Callable[[bridge.Fold], Answers]:
         """`answer` for any fold of `data`. A kind of learner may prepare the data once for all of them."""

@@ -304,10 +304,9 @@ class Results:
             yield from ((batch, outcome) for outcome in batch.outcomes if outcome.status != "ok")
 
     def scores(self, batch: Batch) -> Floats:
-        """The plan's metric, of shape (entries, 1 + doses, learners, repeats); the untouched data comes
-        first.
+        """The plan's metric, of shape (entries, 1 + doses, learners, repeats).
 
-        NaN is a run that failed or a dose that does not apply.
+        The untouched data comes first. NaN is a run that failed or a dose that does not apply.
         """
         table = np.full(self._shape(batch), np.nan)
         for outcome in batch.outcomes:

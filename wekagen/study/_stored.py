@@ -46,9 +46,7 @@ class Stored:
         return self.home
 
     def summary_rows(self) -> Iterator[Row]:
-        """One row for each data set and learner, with the means over the repeats, as `evaluate`
-        gives them.
-        """
+        """One row for each data set and learner, with the means over the repeats."""
         plan, batch = self.results.plan, self.results.main
         untouched = (outcome for outcome in batch.outcomes if outcome.dose is None)
         for (i, k), group in groupby(untouched, lambda outcome: (outcome.entry, outcome.learner)):

@@ -1,6 +1,4 @@
-"""The section on prediction: how well scores can be foretold, and the rules that rest on stand-in
-learners.
-"""
+"""The section on prediction: its record, and the rules that rest on stand-in learners."""
 
 import numpy as np
 

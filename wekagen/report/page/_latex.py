@@ -151,9 +151,7 @@ def _cell(text: str) -> str:
 
 
 def _pieces(word: str) -> Iterator[str]:
-    """Where a long word may break: between its parts, as in camel case, and anywhere in a part
-    that is too long.
-    """
+    """A long word may break between its parts, as in camel case, and anywhere in a part that is too long."""
     parts = (
         re.split(r"(?<=[a-z])(?=[A-Z])|(?<=[._(=/-])(?=\w)", word) if _width(word) > _LONGEST_WORD else [word]
     )
