@@ -6,29 +6,26 @@ python scripts/check_wheels.py [--uv PROGRAM]
 import argparse
 import subprocess
 import sys
-from itertools import product
 from pathlib import Path
 
 PROJECT = Path(__file__).resolve().parents[1] / "pyproject.toml"
-PYTHONS = ("3.11", "3.13")
 PLATFORMS = (
     "x86_64-manylinux_2_28",
     "aarch64-manylinux_2_28",
     "x86_64-pc-windows-msvc",
     "aarch64-apple-darwin",
-    "x86_64-apple-darwin",
 )
 PURE_PYTHON_SDISTS = ("python-weka-wrapper3", "configurable-objects", "simple-data-flow", "simple-range")
 WHEELS_ONLY = ["--only-binary=:all:", *(f"--no-binary={name}" for name in PURE_PYTHON_SDISTS)]
 
 
-def resolve(uv: str, python: str, platform: str, *options: str) -> set[str]:
+def resolve(uv: str, platform: str, *options: str) -> set[str]:
     """The pins, as ``name==version``."""
-    target = [f"--python={sys.executable}", f"--python-version={python}", f"--python-platform={platform}"]
+    target = [f"--python={sys.executable}", f"--python-platform={platform}"]
     command = [uv, "pip", "compile", "--quiet", "--no-header", "--no-annotate", *target, *options, PROJECT]
     done = subprocess.run(command, capture_output=True, text=True)
     if done.returncode:
-        sys.exit(f"Python {python} on {platform}:\n{done.stderr}")
+        sys.exit(f"{platform}:\n{done.stderr}")
     return set(done.stdout.split())
 
 
@@ -37,10 +34,10 @@ def main() -> None:
     parser.add_argument("--uv", default="uv", help="the uv program")
     uv = parser.parse_args().uv
     faults = []
-    for python, platform in product(PYTHONS, PLATFORMS):
-        with_wheels = resolve(uv, python, platform, *WHEELS_ONLY)
-        if picked := resolve(uv, python, platform) - with_wheels:
-            faults.append(f"Python {python} on {platform} has no wheels for {', '.join(sorted(picked))}.")
+    for platform in PLATFORMS:
+        with_wheels = resolve(uv, platform, *WHEELS_ONLY)
+        if picked := resolve(uv, platform) - with_wheels:
+            faults.append(f"{platform} has no wheels for {', '.join(sorted(picked))}.")
     if faults:
         sys.exit("\n".join(faults))
     print(f"Dependencies resolve to wheels on {len(PLATFORMS)} platforms.")

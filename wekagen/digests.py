@@ -16,8 +16,9 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache, cached_property, partial
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
+from types import CodeType, FunctionType, LazyImportType, ModuleType
 from typing import Any, NamedTuple
+lazy from importlib.metadata import version
 
 _PACKAGE = Path(__file__).parent
 _LENGTH = 32
@@ -39,9 +40,7 @@ def files_digest(paths: Iterable[Path]) -> str:
 
 @cache
 def source_digest(*packages: str) -> str:
-    """Of some of wekagen's own packages, such as "measures", and of the libraries that do their
-    arithmetic.
-    """
+    """Of some of wekagen's packages, such as "measures", and of the libraries that do their arithmetic."""
     found = [file for package in packages for file in (_PACKAGE / package).rglob("*.*")]
     files = [file for file in found if file.suffix in (".py", ".html", ".css", ".js")]
     return values_digest(files_digest(files), *map(installed_version, ("numpy", "scipy", "numba")))
@@ -49,8 +48,6 @@ def source_digest(*packages: str) -> str:
 
 @cache
 def installed_version(distribution: str) -> str:
-    from importlib.metadata import version
-
     return version(distribution)
 
 
@@ -88,7 +85,7 @@ def describe_object(thing: object) -> Description:
     seen = _Seen()
     try:
         return Description(_describe(thing, seen), seen.has_own_code)
-    except (pickle.PicklingError, TypeError, ValueError, AttributeError, RecursionError):
+    except pickle.PicklingError, TypeError, ValueError, AttributeError, RecursionError:
         return Description(uuid.uuid4().hex, False)
 
 
@@ -113,6 +110,8 @@ class _Describer(pickle.Pickler):
         self._seen = seen
 
     def persistent_id(self, thing: Any) -> str | None:
+        if isinstance(thing, LazyImportType):
+            return _describe(thing.resolve(), self._seen)
         if isinstance(thing, set | frozenset):
             return " ".join(sorted(_describe(item, self._seen) for item in thing))
         if isinstance(thing, classmethod | staticmethod):
@@ -124,18 +123,19 @@ class _Describer(pickle.Pickler):
         if isinstance(thing, CodeType):
             return _describe([thing.co_code, thing.co_consts, thing.co_names], self._seen)
         if not isinstance(thing, FunctionType | type | ModuleType):
-            is_cache = type(thing).__module__.startswith(("numba.", "functools")) and not isinstance(
-                thing, partial
-            )
-            wrapped = (
-                getattr(thing, "__wrapped__", None) if is_cache else None
-            )  # all that decides what it does
+            wrapped = _inside_cache(thing)
             return _describe(wrapped, self._seen) if wrapped else None
         if id(thing) not in self._seen:
             self._seen.has_own_code |= _is_users(_module_of(thing))
             self._seen[id(thing)] = thing.__name__  # what a reference to itself sees
             self._seen[id(thing)] = _describe([thing.__name__, _parts(thing)], self._seen)
         return self._seen[id(thing)]
+
+
+def _inside_cache(thing: object) -> object:
+    """The function behind a compiled or memoised one, which is all that decides what that does."""
+    is_cache = type(thing).__module__.startswith(("numba.", "functools")) and not isinstance(thing, partial)
+    return getattr(thing, "__wrapped__", None) if is_cache else None
 
 
 def _module_of(thing: FunctionType | type | ModuleType) -> ModuleType | None:

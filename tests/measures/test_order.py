@@ -108,7 +108,7 @@ def test_equally_small_classes_share_the_minority_measures():
     assert got["N2.minority"] == (got.per_class["N2"]["c0"] + got.per_class["N2"]["c1"]) / 2
 
 
-@pytest.mark.parametrize("order", itertools.permutations(["oak", "elm", "ash"]))
+@pytest.mark.parametrize("order", list(itertools.permutations(["oak", "elm", "ash"])))
 def test_any_value_of_any_attribute_can_part_the_classes(order, tmp_path):
     rows = [f"{age},{tree},{tree == 'oak'}" for tree in (*order, "oak") for age in ("young", "old")]
     (tmp_path / "trees.csv").write_text("\n".join(["age,tree,class", *rows]))

@@ -231,6 +231,32 @@ print(describe_object(make_pipeline(FunctionTransformer(lambda X: X), Mine())))
     )
 
 
+def test_a_script_with_lazy_imports_and_annotations_runs_and_keeps_its_digest(numbers, tmp_path):
+    program = """
+import wekagen
+from sklearn.base import BaseEstimator, ClassifierMixin
+from wekagen.digests import describe_object
+lazy import numpy as np
+lazy from sklearn.svm import SVC
+class Mine(ClassifierMixin, BaseEstimator):
+    strength: float = {}
+    def fit(self, X: np.ndarray, y: np.ndarray) -> Mine:
+        self.model_ = SVC(C=self.strength).fit(np.asarray(X), y)
+        return self
+    def predict(self, X):
+        return self.model_.predict(X)
+rows = wekagen.evaluate("data.arff", [Mine(), "python:sklearn.svm.SVC(C=2.0)"], folds=2, jobs=1)
+assert rows[0]["kappa"] == rows[1]["kappa"] > 0
+"""
+    wekagen.write(numbers, tmp_path / "data.arff")
+    subprocess.run([sys.executable, "-c", program.format(2.0)], cwd=tmp_path, check=True)
+    described = program.partition("rows =")[0] + "print(describe_object(Mine()))"
+    first, again, changed = (
+        subprocess.check_output([sys.executable, "-c", described.format(strength)]) for strength in (2, 2, 3)
+    )
+    assert first == again != changed
+
+
 def test_two_estimators_that_are_spelled_alike_both_count(numbers):
     panel = [make_pipeline(FunctionTransformer(lambda X, j=j: X[:, [j]]), SVC()) for j in (0, 2)]
     first, second = wekagen.evaluate(numbers, panel)

@@ -11,6 +11,7 @@ from wekagen.errors import InputError
 from wekagen.report import Figure, Report
 from wekagen.report.page import Lead
 from wekagen.study import RecommendOrder, Stored
+lazy from wekagen.api._recommend import recommend
 
 
 class Study(Explained):
@@ -48,8 +49,6 @@ class Study(Explained):
 
     def recommend(self, data: Any, y: Any = None, **options: Any) -> dict[str, Any]:
         """What to expect of each classifier on one data set. It takes the options of `wekagen.recommend`."""
-        from wekagen.api._recommend import recommend
-
         advice = recommend(data if y is None else (data, y), self, **options)
         if len(advice) != 1:
             raise InputError("Study.recommend takes one data set. For several, use wekagen.recommend.")

@@ -1,17 +1,14 @@
 """Results as a list of dicts that a notebook shows as a table."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
 
 
 class Table(list[dict[str, Any]]):
     """One dict for each result, with the keys that ``--format json`` prints."""
 
-    def to_frame(self) -> "pd.DataFrame":
-        import pandas as pd
-
+    def to_frame(self) -> pd.DataFrame:
         return pd.json_normalize(self)
 
     def _repr_html_(self) -> str:

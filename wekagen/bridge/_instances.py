@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
+lazy import jpype
 
 from wekagen.bridge._jvm import java
 from wekagen.dataset import Attribute, Dataset, SparseRows
@@ -12,7 +13,6 @@ from wekagen.dataset import Attribute, Dataset, SparseRows
 
 def to_instances(data: Dataset) -> Any:
     """`data` as Instances, with the class set. A relational attribute's bags cross as strings."""
-    import jpype
 
     def array(kind: Any, values: Any, dtype: type) -> Any:
         return jpype.JArray(kind)(np.ascontiguousarray(values, dtype).ravel())

@@ -10,6 +10,8 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+lazy import jpype
+
 from wekagen import _forks
 from wekagen.bridge._runtime import class_path, java_homes, jvm_flags, jvm_library, without_clashes
 from wekagen.errors import InputError, WekagenError
@@ -34,8 +36,6 @@ def start(flags: Sequence[str] = ()) -> None:
     """
     if _forks.java_is_lost.is_set():
         raise WekagenError(_FORKED)
-    import jpype
-
     with _starting:
         if _started.is_set():
             if not jpype.isJVMStarted():
@@ -49,8 +49,6 @@ def start(flags: Sequence[str] = ()) -> None:
 
 
 def _launch(flags: Sequence[str]) -> None:
-    import jpype
-
     for home in java_homes(flags):
         try:
             jpype.startJVM(
@@ -77,8 +75,6 @@ def _launch(flags: Sequence[str]) -> None:
 
 
 def _join() -> None:
-    import jpype
-
     for jar in class_path():
         jpype.addClassPath(jar)
     _silence_algebra()
@@ -86,8 +82,6 @@ def _join() -> None:
 
 def _silence_algebra() -> None:
     """Weka's linear algebra complains of each native library that it lacks."""
-    import jpype
-
     algebra = jpype.JClass("java.util.logging.Logger").getLogger("com.github.fommil")
     algebra.setLevel(jpype.JClass("java.util.logging.Level").OFF)
     _kept.append(algebra)
@@ -95,8 +89,6 @@ def _silence_algebra() -> None:
 
 def _tell_wrapper() -> None:
     """Let python-weka-wrapper3 share our JVM, without the log handler that importing it installs."""
-    import jpype
-
     handlers = logging.root.handlers[:]
     from weka.core import jvm
 
@@ -129,16 +121,12 @@ def java(class_name: str) -> Any:
 
 @cache
 def _find_class(class_name: str) -> Any:
-    import jpype
-
     return jpype.JClass(class_name)
 
 
 @contextmanager
 def java_errors(prefix: str = "") -> Iterator[None]:
     """Turn a Java exception into an `InputError` of one line, or into `MemoryError`."""
-    import jpype
-
     try:
         yield
     except jpype.JException as error:

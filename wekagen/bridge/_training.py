@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
+lazy import jpype
 
 from wekagen.bridge._instances import from_instances, to_instances
 from wekagen.bridge._jvm import java, java_errors
@@ -31,8 +32,6 @@ class Filtered(NamedTuple):
 
 def each_fold(data: Dataset, folds: int, seed: int) -> Iterator[Fold]:
     """The folds of Weka's ``-x folds -s seed``."""
-    import jpype
-
     with java_errors():
         make = java("wekagen.Folds")
         split = make(jpype.JArray(jpype.JInt)(data.y.astype(np.int32)), len(data.classes), folds, seed)
@@ -69,8 +68,6 @@ def classify(train: Dataset, test: Dataset, scheme: Scheme, filter: Scheme | Non
 
 def classify_within(data: Dataset, scheme: Scheme, filter: Scheme | None) -> Callable[[Fold], Floats]:
     """`classify` for any fold of `data`, which crosses to Java only once."""
-    import jpype
-
     with java_errors():
         instances = to_instances(data)
 

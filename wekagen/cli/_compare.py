@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import wekagen
 from wekagen.cli import _options
 from wekagen.cli._output import show
 
@@ -25,8 +26,6 @@ from wekagen.cli._output import show
 @_options.output_format
 def compare(files: tuple[str, ...], output_format: str, **options: Any) -> None:
     """Test classifiers against the first, and filters against none, as Weka's Experimenter does."""
-    import wekagen
-
     study = wekagen.compare(files, **options)
     if output_format == "table":
         click.echo(f"{study}\n\nReport: {study.report}")

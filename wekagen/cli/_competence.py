@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import wekagen
 from wekagen.cli import _options
 from wekagen.cli._output import show
 
@@ -65,8 +66,6 @@ def competence(output_format: str, **options: Any) -> None:
 
     Repeat the command to resume it.
     """
-    import wekagen
-
     study = wekagen.competence(**options)
     if output_format == "table":
         click.echo(f"{study}\n\nReport: {study.report}")

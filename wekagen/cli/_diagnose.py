@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+import wekagen
 from wekagen.cli import _options
 from wekagen.cli._output import show
 
@@ -19,9 +20,7 @@ from wekagen.cli._output import show
 @_options.output_format
 def diagnose(file: str, output: str | None, output_format: str, **options: Any) -> None:
     """Say why a data set is hard, and which rows are."""
-    from wekagen.api._diagnose import diagnose
-
-    diagnosis = diagnose(file, output=output, **options)
+    diagnosis = wekagen.diagnose(file, output=output, **options)
     if output_format == "table":
         click.echo(diagnosis)
     else:

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import wekagen
 from wekagen.cli import _options
 from wekagen.cli._output import show, with_short_names
 
@@ -34,8 +35,6 @@ _PARTS = {"folds": "fold_scores", "confusion": "confusion", "predictions": "pred
 @_options.output_format
 def evaluate(files: tuple[str, ...], part: str, output_format: str, **options: Any) -> None:
     """Cross-validate classifiers on files, with and without filters."""
-    import wekagen
-
     results = wekagen.evaluate(files, **options)
     results.check()
     rows = getattr(results, _PARTS[part]) if part in _PARTS else list(results)

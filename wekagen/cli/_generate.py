@@ -8,6 +8,7 @@ import click
 import wekagen
 from wekagen.cli import _options
 from wekagen.cli._output import show
+lazy from wekagen.generators import FAMILIES, Recipe
 
 MISSED = 3
 
@@ -49,8 +50,6 @@ class _FamilyOption(click.Option):
     """Looks the families up only when its help is shown, since they need NumPy."""
 
     def get_help_record(self, ctx: click.Context) -> tuple[str, str] | None:
-        from wekagen.generators import FAMILIES, Recipe
-
         self.help = f"One of {', '.join(FAMILIES)} ({Recipe.family})."
         return super().get_help_record(ctx)
 

@@ -3,15 +3,14 @@
 import math
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
 from wekagen.cli import _options
 from wekagen.cli._output import show
-
-if TYPE_CHECKING:
-    from wekagen.measures import Measure, Measurements
+lazy from wekagen.api._measure import measure_files
+lazy from wekagen.measures import Measure, Measurements, resolve
 
 
 @click.command()
@@ -34,9 +33,6 @@ def measure(
     """Measure how hard data sets are. A FILE may be a folder."""
     if not files and not list_only:
         raise click.UsageError("Name a file or a folder to measure, or describe the measures with --list.")
-    from wekagen.api._measure import measure_files
-    from wekagen.measures import resolve
-
     chosen = resolve(measures or ("all" if list_only else None))
     if list_only:
         _describe(chosen, output_format)
@@ -48,7 +44,7 @@ def measure(
         _show_many(results, output_format)
 
 
-def _describe(chosen: list["Measure"], output_format: str) -> None:
+def _describe(chosen: list[Measure], output_format: str) -> None:
     records = [
         {
             "name": m.name,
@@ -64,7 +60,7 @@ def _describe(chosen: list["Measure"], output_format: str) -> None:
     show(output_format, records, rows=rows if output_format == "table" else None)
 
 
-def _show_one(path: Path, result: "Measurements", chosen: list["Measure"]) -> None:
+def _show_one(path: Path, result: Measurements, chosen: list[Measure]) -> None:
     click.echo(f"{path} (class: {result.class_name})\n")
     labels = list(next(iter(result.per_class.values()), ()))
     rows = [
@@ -80,7 +76,7 @@ def _show_one(path: Path, result: "Measurements", chosen: list["Measure"]) -> No
     _explain({path: result})
 
 
-def _show_many(results: Mapping[Path, "Measurements"], output_format: str) -> None:
+def _show_many(results: Mapping[Path, Measurements], output_format: str) -> None:
     records, rows = [], []
     for path, result in results.items():
         head: dict[str, Any] = {"file": str(path), "class": result.class_name}
@@ -93,7 +89,7 @@ def _show_many(results: Mapping[Path, "Measurements"], output_format: str) -> No
         _explain(results)
 
 
-def _explain(results: Mapping[Path, "Measurements"]) -> None:
+def _explain(results: Mapping[Path, Measurements]) -> None:
     for path, result in results.items():
         for reason in dict.fromkeys(result.undefined.values()):
             names = ", ".join(name for name, why in result.undefined.items() if why == reason)

@@ -1,11 +1,9 @@
 """Options that mean the same in every command."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import click
-
-Command = TypeVar("Command", bound=Callable[..., None])
 
 seed = click.option("--seed", type=int, default=1, help="Seed of every random choice.")
 _class_name = click.option(
@@ -71,7 +69,7 @@ treatments = click.option(
 )
 
 
-def timeout(default: str) -> Callable[[Command], Command]:
+def timeout[Command: Callable[..., None]](default: str) -> Callable[[Command], Command]:
     def seconds(context: click.Context, option: click.Parameter, text: Any) -> float | None:
         return None if text.lower() == "none" else click.FLOAT.convert(text, option, context)
 
@@ -79,7 +77,7 @@ def timeout(default: str) -> Callable[[Command], Command]:
     return click.option("--timeout", default=default, callback=seconds, metavar="S|none", help=about)
 
 
-def folder(default: str) -> Callable[[Command], Command]:
+def folder[Command: Callable[..., None]](default: str) -> Callable[[Command], Command]:
     """Add -o and --force, for a command that keeps a study."""
     output = click.option("-o", "--output", metavar="DIR", help=f"The study's folder. By default {default}.")
     return lambda command: output(force(command))
@@ -97,7 +95,7 @@ def _columns(
     return kinds or None
 
 
-def reading(command: Command) -> Command:
+def reading[Command: Callable[..., None]](command: Command) -> Command:
     """Add --class, --encoding and --column, which arrive as `class_name`, `encoding` and `columns`."""
     columns = click.option(
         "--column",

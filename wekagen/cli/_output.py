@@ -5,8 +5,10 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 import click
+lazy from tabulate import tabulate
 
 from wekagen.files import csv_text
+lazy from wekagen.learners import short_name
 
 Records = Sequence[Mapping[str, Any]]
 
@@ -19,16 +21,12 @@ def show(output_format: str, records: Records, *, rows: Records | None = None) -
     elif output_format == "csv":
         click.echo(csv_text(rows), nl=False)
     elif rows:
-        from tabulate import tabulate
-
         cells = [{key: _cell(value) for key, value in row.items()} for row in rows]
         click.echo(tabulate(cells, headers="keys", disable_numparse=True))
 
 
 def with_short_names(rows: Records) -> Records:
     """Classifiers and filters as people call them, and no column of filters if there are none."""
-    from wekagen.learners import short_name
-
     filtered = any(row.get("filter") for row in rows)
     named = ("classifier", "filter")
     return [

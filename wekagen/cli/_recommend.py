@@ -4,8 +4,10 @@ from typing import Any
 
 import click
 
+import wekagen
 from wekagen.cli import _options
 from wekagen.cli._output import show
+lazy from wekagen.learners import short_name
 
 
 @click.command()
@@ -25,8 +27,6 @@ from wekagen.cli._output import show
 @_options.output_format
 def recommend(files: tuple[str, ...], output_format: str, **options: Any) -> None:
     """Predict each classifier's score on files, from a study's map and a short run of each."""
-    import wekagen
-
     advice = wekagen.recommend(files, **options)
     if output_format == "table":
         for one in advice:
@@ -42,8 +42,6 @@ def recommend(files: tuple[str, ...], output_format: str, **options: Any) -> Non
 
 
 def _tell(advice: dict[str, Any]) -> None:
-    from wekagen.learners import short_name
-
     click.echo(
         f"{advice['file']} (class {advice['class']}): predicted {advice['metric']}, with 90% intervals\n"
     )

@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+import wekagen
 from wekagen.cli import _options
 from wekagen.cli._output import show
 
@@ -29,8 +30,6 @@ from wekagen.cli._output import show
 @_options.output_format
 def stress(files: tuple[str, ...], output_format: str, **options: Any) -> None:
     """Change one property of the data at a time, and see what it costs each classifier."""
-    import wekagen
-
     study = wekagen.stress(files or None, **options)
     if output_format == "table":
         click.echo(f"{study}\n\nReport: {study.report}")

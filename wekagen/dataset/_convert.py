@@ -4,6 +4,8 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
+lazy import polars as pl
 
 from wekagen.dataset._attribute import Attribute, Column
 from wekagen.dataset._columns import Origin, Raw
@@ -61,7 +63,7 @@ def as_dataset(
         names.append(str(getattr(y, "name", None) or "class"))
         while names[-1] in names[:-1]:
             names[-1] += "_"
-    raws = list(map(_raw, names, series))
+    raws = list(map(_raw, names, series, strict=True))
     return replace(build(names, raws, class_index, kinds, origin, may_have_totals=y is None), name=name)
 
 
@@ -92,8 +94,6 @@ def _labels(y: Any, rows: int) -> Any:
 def _raw(name: str, column: Any) -> Raw:
     if isinstance(column, np.ndarray) and column.dtype.kind in "iuf":  # needs no pandas
         return column.astype(np.float64, copy=False)
-    import pandas as pd
-
     series = pd.Series(_from_polars(column) if hasattr(column, "null_count") else column).infer_objects()
     if isinstance(series.dtype, pd.CategoricalDtype):
         codes = series.cat.codes.to_numpy()
@@ -115,9 +115,6 @@ def _raw(name: str, column: Any) -> Raw:
 
 
 def _from_polars(column: Any) -> Any:
-    import pandas as pd
-    import polars as pl
-
     if column.dtype == pl.Enum:
         return pd.Categorical(column.to_list(), column.dtype.categories.to_list())
     if column.dtype == pl.Categorical:

@@ -6,17 +6,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
+lazy import html
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+lazy import pandas as pd
+lazy from scipy import sparse
 
 from wekagen.dataset._attribute import Attribute, Floats, Ints
 from wekagen.dataset._sparse import SparseRows
 from wekagen.dataset._usable import usable_part
 from wekagen.errors import InputError
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 MAX_ROWS = 10_000_000
 MAX_ATTRIBUTES = 200_000
@@ -167,8 +167,6 @@ class Dataset:
         cells = self.cells
         if isinstance(cells, SparseRows):
             return cells.select(self._feature_places).to_scipy()
-        from scipy import sparse
-
         return sparse.csr_matrix(self.X)
 
     @cached_property
@@ -273,10 +271,8 @@ class Dataset:
         """
         return usable_part(self, source or self.name)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """Every column as pandas holds it: categories, timestamps, text and numbers."""
-        import pandas as pd
-
         columns = {}
         for attribute, column in zip(self.attributes, self.values.T, strict=True):
             if attribute.kind == "date":
@@ -296,7 +292,5 @@ class Dataset:
         )
 
     def _repr_html_(self) -> str:
-        import html
-
         shown = self.take(np.arange(min(len(self), 10))) if self.is_sparse else self
         return f"<p>{html.escape(repr(self))}</p>{shown.to_frame().to_html(max_rows=10, max_cols=20)}"

@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from wekagen.dataset._attribute import Attribute, Column, Floats
 from wekagen.errors import InputError
@@ -20,8 +21,6 @@ DATE = re.compile(
 
 def milliseconds(moments: Any) -> Floats:
     """The time from 1970 (UTC) to each of a pandas Series of moments."""
-    import pandas as pd
-
     since = pd.to_datetime(moments, utc=True) - pd.Timestamp(0, unit="s", tz="UTC")
     return (since // pd.Timedelta(milliseconds=1)).to_numpy(np.float64, na_value=np.nan)
 
@@ -33,8 +32,6 @@ def date_column(name: str, times: Floats) -> Column:
 
 def parse_dates(cells: Sequence[str], refuse: Callable[[str, str], InputError]) -> Floats:
     """The `milliseconds` of each cell. `refuse` makes the error for a cell and its fault."""
-    import pandas as pd
-
     texts = pd.Series(cells, dtype=object)
     if cells and cells[0][:4].isdigit():
         with suppress(ValueError):

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from scipy import sparse
 
 from wekagen.dataset._attribute import Floats, Ints
 
@@ -41,8 +42,6 @@ class SparseRows:
         return cls(starts, columns, rows.data, rows.shape[1], np.zeros(rows.shape[0], bool))
 
     def to_scipy(self) -> Any:
-        from scipy import sparse
-
         starts = self.starts.astype(np.int32)  # scikit-learn's trees and SVMs take no wider index
         return sparse.csr_matrix((self.numbers, self.columns, starts), (len(self), self.width), copy=True)
 

@@ -2,7 +2,6 @@
 
 import logging
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 
@@ -10,16 +9,12 @@ from wekagen.dataset._attribute import column_option
 from wekagen.dataset._identifiers import FEWEST_ROWS, Verdict, has_identifying_name, judge
 from wekagen.dataset._sparse import SparseRows
 from wekagen.errors import InputError
-
-if TYPE_CHECKING:
-    from wekagen.dataset._dataset import Dataset
-
-Data = TypeVar("Data", bound="Dataset")
+lazy from wekagen.dataset._dataset import Dataset
 
 log = logging.getLogger("wekagen")
 
 
-def usable_part(data: Data, source: str) -> Data:
+def usable_part[Data: Dataset](data: Data, source: str) -> Data:
     """See `Dataset.usable`."""
     _check_classes(data)
     notes: list[str] = []
@@ -48,7 +43,7 @@ def usable_part(data: Data, source: str) -> Data:
     return data
 
 
-def _check_classes(data: "Dataset") -> None:
+def _check_classes(data: Dataset) -> None:
     if not len(data):
         raise InputError("The data has no rows.")
     present = [label for label, count in zip(data.classes, data.class_counts, strict=True) if count]
@@ -60,7 +55,7 @@ def _check_classes(data: "Dataset") -> None:
         )
 
 
-def _columns_to_set_aside(data: "Dataset", notes: list[str]) -> set[int]:
+def _columns_to_set_aside(data: Dataset, notes: list[str]) -> set[int]:
     aside = set()
     for j, attribute in enumerate(data.attributes):
         if j != data.class_index and attribute.use is False:
@@ -90,7 +85,7 @@ def _columns_to_set_aside(data: "Dataset", notes: list[str]) -> set[int]:
     return aside
 
 
-def _suspects(data: "Dataset") -> list[int]:
+def _suspects(data: Dataset) -> list[int]:
     """The columns that may be identifiers, found at little cost."""
     if "command" in data.provenance:  # generated, so that only a column added since can be one
         varied = np.zeros(len(data.attributes), bool)
@@ -109,7 +104,7 @@ def _suspects(data: "Dataset") -> list[int]:
     ]
 
 
-def _without_infinities(data: Data, notes: list[str]) -> Data:
+def _without_infinities[Data: Dataset](data: Data, notes: list[str]) -> Data:
     numbers = data.cells.numbers if isinstance(data.cells, SparseRows) else data.cells
     infinite = np.isinf(numbers)
     if not infinite.any():

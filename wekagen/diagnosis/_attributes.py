@@ -112,12 +112,12 @@ def _association(counts: Ints) -> _Association:
     shares = counts.sum(axis=0) / rows
     variation = 1 - shares @ shares
     left = 1 - ((counts**2).sum(axis=1) / counts.sum(axis=1)).sum() / rows
-    tau = max(1 - left / variation, 0)
-    adjusted = max(1 - (1 - tau) * (rows - 1) / (rows - bins), 0)
+    tau = max(float(1 - left / variation), 0)
+    adjusted = max(float(1 - (1 - tau) * (rows - 1) / (rows - bins)), 0)
     # Satterthwaite's degrees of freedom for the class: one less than the classes, if they are of equal size.
     freedom = variation**2 / ((np.diag(shares) - np.outer(shares, shares)) ** 2).sum()
     ratio = tau / (bins - 1) / max((1 - tau) / (rows - bins), 1e-300)
-    return _Association(float(adjusted), float(fdtrc(freedom * (bins - 1), freedom * (rows - bins), ratio)))
+    return _Association(adjusted, float(fdtrc(freedom * (bins - 1), freedom * (rows - bins), ratio)))
 
 
 def _overlap(counts: Ints) -> float:

@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
+lazy from scipy.stats import rankdata
+lazy from sklearn.ensemble import ExtraTreesRegressor
 
 from wekagen.dataset import Floats
 from wekagen.domains._check import Held, check_verdicts, left_out_verdicts
@@ -78,8 +80,6 @@ class Domain:
     @cached_property
     def importance(self) -> list[tuple[str, float, float]]:
         """Each measure, its importance in extra trees and its Spearman correlation; the weightiest first."""
-        from sklearn.ensemble import ExtraTreesRegressor
-
         value = self.question.value(self.mapped)
         names = rule_measures(self.mapped)
         ranks = _ranks(np.column_stack([*map(self.mapped.column, names), value])[~np.isnan(value)])
@@ -105,8 +105,6 @@ class Domain:
 
 def _ranks(columns: Floats) -> Floats:
     """Centred ranks of unit length, so that a dot product is Spearman's correlation. Undefined is central."""
-    from scipy.stats import rankdata
-
     ranks = np.ma.masked_invalid(rankdata(columns, axis=0, nan_policy="omit"))
     centred = (ranks - ranks.mean(axis=0)).filled(0)
     return centred / np.linalg.norm(centred, axis=0).clip(1e-12)

@@ -64,10 +64,10 @@ class Experiment:
         self._lineages = np.unique([entry.lineage for entry in batch.entries], return_inverse=True)[1]
 
     @classmethod
-    def of(cls, name: str, results: Results, batch: Batch) -> "Experiment":
+    def of(cls, name: str, results: Results, batch: Batch) -> Experiment:
         return cls(name, results, batch, results.scores(batch).mean(axis=3), results.by_fold(batch))
 
-    def take(self, name: str, members: Sequence[int]) -> "Experiment":
+    def take(self, name: str, members: Sequence[int]) -> Experiment:
         rows = list(members)
         batch = Batch(self.batch.protocol, tuple(self.batch.entries[i] for i in rows), self.batch.doses)
         return Experiment(name, self._results, batch, self._scores[rows], self._by_fold[rows])

@@ -36,7 +36,7 @@ class Features:
     estimates: Floats
     context: Floats
 
-    def take(self, rows: Mask) -> "Features":
+    def take(self, rows: Mask) -> Features:
         return Features(self.estimates[rows], self.context[rows])
 
     def around(self, anchor: int) -> Floats:

@@ -5,6 +5,8 @@ from itertools import combinations
 from typing import Any
 
 import numpy as np
+lazy from scipy import stats
+lazy from scipy.special import stdtr, stdtrit
 
 from wekagen.dataset import Floats
 
@@ -34,8 +36,6 @@ class Paired:
 
 def _t_test(mean: float, values: Floats, variance_factor: float, count: int) -> Paired:
     """The mean's variance is that of `values` times the factor. With fewer than two, nothing is known."""
-    from scipy.special import stdtr, stdtrit
-
     mean = float(mean) if abs(mean) > _ROUNDING else 0.0
     if len(values) < 2:
         return Paired(mean, -np.inf, np.inf, 1.0, count)
@@ -75,8 +75,6 @@ def corrected_t_test(first: Floats, second: Floats) -> Floats:
 
 def wilcoxon(differences: Floats) -> float:
     """The signed-rank test's p-value. As in Demšar (2006), the ranks of zeros are split between the signs."""
-    from scipy import stats
-
     if not differences.any():
         return 1.0
     if len(differences) > _MOST_ENUMERATED:
@@ -130,8 +128,6 @@ class Ranking:
 
 def rank_classifiers(scores: Floats) -> Ranking | None:
     """Compare the columns of `scores`. None with fewer than two complete rows or columns."""
-    from scipy import stats
-
     scores = scores[~np.isnan(scores).any(axis=1)].round(12)
     count, k = scores.shape
     if count < 2 or k < 2:
@@ -152,6 +148,4 @@ def rank_classifiers(scores: Floats) -> Ranking | None:
 
 
 def _nemenyi(k: int) -> float:
-    from scipy import stats
-
     return float(stats.studentized_range.ppf(1 - ALPHA, k, np.inf) / np.sqrt(2))

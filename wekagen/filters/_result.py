@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from wekagen.dataset import Dataset, Floats, Ints
 
@@ -127,6 +128,4 @@ class FilterResult:
         )
 
     def _repr_html_(self) -> str:
-        import pandas as pd
-
         return f"<p>{html.escape(repr(self))}</p>{pd.DataFrame(self.counts).T.to_html()}"

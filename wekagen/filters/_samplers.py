@@ -5,6 +5,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from imblearn.base import BaseSampler
 from sklearn.utils import _safe_indexing
+lazy import pandas as pd
 
 from wekagen.dataset import Dataset, Ints, as_dataset
 from wekagen.errors import InputError
@@ -165,8 +166,6 @@ def _sort_text_labels(y: Any) -> Any:
     labels = np.asarray(y, dtype=None if hasattr(y, "dtype") else object)
     if labels.dtype.kind not in "OU" or labels.shape[1:] not in ((), (1,)):
         return y
-    import pandas as pd
-
     return pd.Categorical(labels.ravel()) if any(isinstance(v, str) for v in labels.flat) else y
 
 

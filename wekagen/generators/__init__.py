@@ -9,10 +9,51 @@
 - `covering`: fills the cells of a `Grid` instead.
 - `orders`: from a user's options to one of these, and on to files.
 
-Budgets count evaluations, so a seed fixes the result.
+Budgets count evaluations, so a seed fixes the result. Names load on first use, so that making a recipe's data
+loads neither the measures nor their compiler.
 """
 
-import lazy_loader
+lazy from wekagen.generators.covering import AxesLike, Budget, Cell, Grid
+lazy from wekagen.generators.evolution import evolve
+lazy from wekagen.generators.families import (
+    FAMILIES,
+    SETTINGS,
+    Family,
+    Recipe,
+    TrueSetting,
+    derive,
+    make,
+    random_recipe,
+    true_settings,
+)
+lazy from wekagen.generators.orders import Covered, CoverOrder, GenerateOrder
+lazy from wekagen.generators.search import Generated, Target, TargetLike, assess
+lazy from wekagen.generators.selection import select
+lazy from wekagen.generators.shaping import KNOBS, shape
 
-# Lazily, so that making a recipe's data loads neither the measures nor their compiler.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__all__ = [
+    "FAMILIES",
+    "KNOBS",
+    "SETTINGS",
+    "AxesLike",
+    "Budget",
+    "Cell",
+    "CoverOrder",
+    "Covered",
+    "Family",
+    "GenerateOrder",
+    "Generated",
+    "Grid",
+    "Recipe",
+    "Target",
+    "TargetLike",
+    "TrueSetting",
+    "assess",
+    "derive",
+    "evolve",
+    "make",
+    "random_recipe",
+    "select",
+    "shape",
+    "true_settings",
+]

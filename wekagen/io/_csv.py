@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+lazy import pandas as pd
 
 from wekagen import dataset
 from wekagen.dataset import Dataset, Floats, Ints, Origin, Raw, Texts
@@ -45,9 +46,7 @@ class Cells:
         found = [code for code, text in enumerate(self.distinct) if text.strip() == cell]
         return np.isin(self.codes, found)
 
-    def take(self, rows: Ints) -> "Cells":
-        import pandas as pd
-
+    def take(self, rows: Ints) -> Cells:
         codes, used = pd.factorize(self.codes[rows])
         return Cells(codes, [self.distinct[code] for code in used])
 
@@ -163,8 +162,6 @@ def _check_size(layout: Layout) -> None:
 
 def _parse(layout: Layout, plain: Collection[int], decimal: str) -> list[Cells | Floats]:
     """A tidy file is read without skipping spaces, which would take a third longer."""
-    import pandas as pd
-
     with suppress(pd.errors.ParserError, UnicodeDecodeError):
         columns = _columns(_read_csv(layout, plain, decimal), plain)
         if columns and not any(
@@ -183,8 +180,6 @@ def _parse(layout: Layout, plain: Collection[int], decimal: str) -> list[Cells |
 
 
 def _read_csv(layout: Layout, plain: Collection[int], decimal: str, **options: Any) -> Any:
-    import pandas as pd
-
     source: Path | io.BytesIO
     if layout.file and layout.head[0].line == layout.head[0].number + 1:
         source = layout.file.absolute()  # only a path is read on all cores
@@ -229,8 +224,6 @@ def _text_type(head: Collection[str]) -> str:
 
 
 def _cells(series: Any) -> Cells:
-    import pandas as pd
-
     codes, distinct = pd.factorize(series)
     if (padded := codes < 0).any():
         return Cells(np.where(padded, len(distinct), codes), [*distinct, ""])

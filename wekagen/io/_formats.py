@@ -5,6 +5,8 @@ import re
 from dataclasses import replace
 from pathlib import Path
 
+lazy from sklearn.datasets import load_svmlight_file
+
 from wekagen import bridge
 from wekagen.dataset import Dataset, as_dataset
 from wekagen.errors import InputError
@@ -54,8 +56,6 @@ def read_c45(names: Path, data: Path, encoding: str) -> Dataset:
 
 def read_libsvm(text: str) -> Dataset:
     """Sparse rows, with the names that Weka gives. Its own loader would hold every zero in memory."""
-    from sklearn.datasets import load_svmlight_file
-
     try:
         X, y = load_svmlight_file(io.BytesIO(text.encode()))
     except (ValueError, OverflowError) as error:

@@ -240,7 +240,7 @@ def _short_header(rows: list[Row], dialect: Dialect) -> int | None:
         return None
     if any(len(row.cells) == width for row in rows[:place]):
         return None
-    if dialect.separator == "," and any(map(_may_be_one_number, columns[1:], columns[2:])):
+    if dialect.separator == "," and any(map(_may_be_one_number, columns[1:], columns[2:], strict=False)):
         return None
     return place
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from http.client import HTTPException
 from typing import Any
 
+lazy from sklearn.datasets import fetch_openml
+
 from wekagen.dataset import Dataset, as_dataset, declare
 from wekagen.errors import InputError
 from wekagen.files import PathLike
@@ -16,8 +18,6 @@ def is_openml(path: PathLike) -> bool:
 
 
 def read_openml(address: str, reading: Reading) -> Dataset:
-    from sklearn.datasets import fetch_openml
-
     number = address.partition(":")[2]
     if not re.fullmatch(r"[1-9][0-9]{0,9}", number):
         raise InputError("Give the data set's number on OpenML, as in openml:61.")

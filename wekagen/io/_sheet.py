@@ -10,6 +10,8 @@ from contextlib import closing
 from datetime import timedelta
 from pathlib import Path
 
+lazy import openpyxl
+
 from wekagen.dataset import check_size
 from wekagen.errors import InputError
 from wekagen.io._layout import Dialect, Layout, find_layout
@@ -20,8 +22,6 @@ log = logging.getLogger("wekagen")
 
 def sheet_layout(path: Path, *, quiet: bool = False) -> Layout:
     """The table on the first visible sheet that holds one. Its lines are the sheet's rows."""
-    import openpyxl
-
     try:
         with zipfile.ZipFile(path) as archive:
             check_bytes(sum(member.file_size for member in archive.infolist()))
@@ -40,7 +40,7 @@ def sheet_layout(path: Path, *, quiet: bool = False) -> Layout:
         raise
     except OSError as error:
         raise InputError(f"{error.strerror or error}.") from None
-    except (zipfile.BadZipFile, KeyError, SyntaxError, TypeError, ValueError):
+    except zipfile.BadZipFile, KeyError, SyntaxError, TypeError, ValueError:
         raise InputError("This is not an intact .xlsx workbook. Save it again, or as CSV.") from None
     raise InputError("No sheet holds a table.")
 

@@ -51,7 +51,7 @@ def _format_csv(data: Dataset, path: PathLike) -> bytes:
             )
     if coded := [a.name for a in data.features if a.labels and all(map(is_number, a.labels))]:
         log.warning("%s: the labels of %s will be read as numbers. ARFF keeps them nominal.", path, coded)
-    columns = map(_cells, data.attributes, data.values.T)
+    columns = map(_cells, data.attributes, data.values.T, strict=True)
     rows = [[attribute.name for attribute in data.attributes], *zip(*columns, strict=True)]
     return csv_lines(rows, "\t" if output_format(path) == ".tsv" else ",").encode()
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+lazy from scipy import sparse
 
 from wekagen.dataset import Dataset, Floats, Ints, check_size
 
@@ -46,8 +47,6 @@ def _dense(X: Floats, sizes: Sequence[int] | Ints) -> Floats:
 
 def _sparse(cells: Any, sizes: Ints, typical: Floats) -> Any:
     """A nominal attribute's first label, which is the one left unwritten, gets no column."""
-    from scipy import sparse
-
     widths = np.maximum(sizes - 1, 1)
     starts = np.cumsum(widths) - widths
     values = np.where(np.isnan(cells.data), typical[cells.col], cells.data)

@@ -10,8 +10,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-import cloudpickle
 import numpy as np
+lazy from sklearn.base import BaseEstimator, clone
+lazy from sklearn.utils import get_tags
+lazy from sklearn.utils.validation import has_fit_parameter
 
 from wekagen import bridge
 from wekagen.dataset import Dataset, Floats, Ints
@@ -21,6 +23,7 @@ from wekagen.learners import _specs
 from wekagen.learners._card import LearnerCard
 from wekagen.learners._encoding import encode
 from wekagen.learners._learner import UNCLASSIFIED, Answers, Learner
+from wekagen.packing import pack
 
 _HANDLES = ("NOMINAL_CLASS", "NUMERIC_ATTRIBUTES", "BINARY_ATTRIBUTES", "MISSING_VALUES")
 _SEED = 1  # as Weka's classifiers have by default
@@ -47,8 +50,6 @@ class EstimatorLearner(Learner):
 
     @classmethod
     def resolve(cls, given: Any) -> Self:
-        from sklearn.base import clone
-
         typed = isinstance(given, str)
         estimator = clone(_specs.build(given) if typed else given, safe=False)
         spec = given.strip() if typed else _specs.spell(estimator)
@@ -67,7 +68,7 @@ class EstimatorLearner(Learner):
             has_own_code=described.has_own_code,
             ranks=hasattr(estimator, "predict_proba") or hasattr(estimator, "decision_function"),
         )
-        return cls(card, None, cloudpickle.dumps(estimator))
+        return cls(card, None, pack(estimator))
 
     @cached_property
     def _template(self) -> Any:
@@ -101,9 +102,7 @@ class EstimatorLearner(Learner):
             except Exception as again:
                 raise (again if type(again) is not type(error) else error) from None
 
-    def _fit_and_predict(self, X: Any, X_test: Any, train: Dataset, targets: "_Targets") -> Answers:
-        from sklearn.base import clone
-
+    def _fit_and_predict(self, X: Any, X_test: Any, train: Dataset, targets: _Targets) -> Answers:
         estimator = clone(self._template, safe=False)
         y = np.empty(len(train.classes), targets.values.dtype)
         y[targets.codes] = targets.values
@@ -135,7 +134,7 @@ class _Targets(NamedTuple):
     values: np.ndarray
 
     @classmethod
-    def of(cls, train: Dataset) -> "_Targets":
+    def of(cls, train: Dataset) -> _Targets:
         """Their labels, as whole numbers where they all are."""
         present = np.flatnonzero(train.class_counts)
         labels = np.array([train.classes[code] for code in present])
@@ -157,9 +156,6 @@ def _weighted_sample(train: Dataset) -> Dataset:
 
 
 def _tags(estimator: Any) -> Any:
-    from sklearn.base import BaseEstimator
-    from sklearn.utils import get_tags
-
     return get_tags(estimator if isinstance(estimator, BaseEstimator) else BaseEstimator())
 
 
@@ -183,8 +179,6 @@ def _takes_missing(estimator: Any) -> bool:
 
 def _weights_name(estimator: Any) -> str | None:
     """The keyword by which `fit` takes the rows' weights, if it does."""
-    from sklearn.utils.validation import has_fit_parameter
-
     if not _specs.is_pipeline(estimator):
         return "sample_weight" if has_fit_parameter(estimator, "sample_weight") else None
     if any(hasattr(step, "fit_resample") for _, step in estimator.steps):  # the rows change on the way

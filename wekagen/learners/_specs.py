@@ -7,6 +7,8 @@ import sys
 from pathlib import Path
 from typing import Any, NamedTuple
 
+lazy from sklearn.pipeline import Pipeline
+
 from wekagen.errors import InputError
 
 PREFIX = "python:"
@@ -30,7 +32,7 @@ def parse(spec: str) -> Call:
         call = node if isinstance(node, ast.Call) else ast.Call(node, [], [])
         arguments = [ast.literal_eval(argument) for argument in call.args]
         keywords = {str(keyword.arg): ast.literal_eval(keyword.value) for keyword in call.keywords}
-    except (SyntaxError, ValueError, TypeError):
+    except SyntaxError, ValueError, TypeError:
         raise InputError(f"Cannot read the classifier {spec!r}. {_FORM}") from None
     module, _, name = ast.unparse(call.func).rpartition(".")
     if not all(part.isidentifier() for part in (*module.split("."), name)):
@@ -63,8 +65,6 @@ def build(spec: str) -> Any:
 
 
 def is_pipeline(thing: object) -> bool:
-    from sklearn.pipeline import Pipeline
-
     return isinstance(thing, Pipeline)
 
 

@@ -9,7 +9,6 @@ a *key*, read as an integer, orders rows by distance and then by index.
 """
 
 from collections.abc import Callable
-from typing import TypeVar
 
 import numpy as np
 
@@ -17,8 +16,6 @@ from wekagen.dataset import Floats, Ints
 from wekagen.measures._kernel import kernel
 from wekagen.measures._prepare import scaled
 from wekagen.measures._workspace import Workspace, shared
-
-Result = TypeVar("Result")
 
 INDEX = 2**21 - 1
 LENGTH = ~INDEX
@@ -133,7 +130,7 @@ def distance_reader(work: Workspace) -> Callable[[slice, Floats], None]:
     return lambda rows, out: _fill_block(columns, columns, rows.start, work.rows, False, out)
 
 
-def scan(
+def scan[Result](
     work: Workspace, columns: Floats, source: Floats, squared: bool, visit: Callable[[slice, Floats], Result]
 ) -> list[Result]:
     """Call ``visit(rows, distances)`` on blocks of the distances from `source` to `columns`."""

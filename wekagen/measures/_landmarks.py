@@ -184,8 +184,8 @@ def _bayes(work: Workspace) -> Floats:
     for column in work.data.X.T[nominal]:
         rows = np.flatnonzero(~np.isnan(column))
         levels, codes = np.unique(column[rows], return_inverse=True)
-        table = np.bincount(codes * work.classes + y[rows], minlength=len(levels) * work.classes)
-        table, own = table.reshape(-1, work.classes), y[rows, None] == np.arange(work.classes)
+        flat = np.bincount(codes * work.classes + y[rows], minlength=len(levels) * work.classes)
+        table, own = flat.reshape(-1, work.classes), y[rows, None] == np.arange(work.classes)
         scores[rows] += np.log((table[codes] - own + 1) / (table.sum(axis=0) - own + len(levels)))
 
     X = scale(work.data.X, nominal)[:, ~nominal]

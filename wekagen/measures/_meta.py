@@ -74,7 +74,8 @@ def _spread(work: Workspace, power: int) -> float:
 def _information(counts: Ints) -> Floats:
     """The entropy of the counts along the last axis, times their sum."""
     total = counts.sum(axis=-1, keepdims=True)
-    return (counts * np.log2(np.maximum(total, 1) / np.maximum(counts, 1))).sum(axis=-1)
+    bits: Floats = np.log2(np.maximum(total, 1) / np.maximum(counts, 1))
+    return (bits * counts).sum(axis=-1)
 
 
 def _discretise(table: Ints) -> Ints:
@@ -110,8 +111,8 @@ def _entropies(work: Workspace) -> tuple[Floats, Floats]:
         known = ~np.isnan(column)
         if n := np.count_nonzero(known):
             levels, codes = np.unique(column[known], return_inverse=True)
-            table = np.bincount(codes * work.classes + work.y[known], minlength=len(levels) * work.classes)
-            table = table.reshape(-1, work.classes)
+            flat = np.bincount(codes * work.classes + work.y[known], minlength=len(levels) * work.classes)
+            table = flat.reshape(-1, work.classes)
             if not work.data.nominal[j]:
                 table = _discretise(table)
             entropies[j] = _information(table.sum(axis=1)) / n

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from wekagen.errors import InputError, unknown
 from wekagen.measures import _dcol, _landmarks, _linear, _meta, _neighbourhood, _network, _overlap, _shape
@@ -13,7 +13,6 @@ from wekagen.measures._measure import Measure, Undefined
 from wekagen.measures._workspace import Workspace
 
 Names = str | Measure | Iterable[str | Measure]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 
 def _of_minority(measure: Measure, by_class: Callable[[Workspace], Any]) -> Measure:
@@ -83,7 +82,7 @@ def _look_up(name: str) -> list[Measure]:
     raise unknown("measure", name, known, hint="`wekagen measure --list` names them all.")
 
 
-def register_measure(
+def register_measure[Function: Callable[..., Any]](
     name: str,
     function: Function | None = None,
     *,
@@ -151,7 +150,7 @@ def _adapt(name: str, function: Callable[..., Any], low: float, high: float) -> 
             result = function(replace(data, values=data.values.copy(), weights=data.weights.copy()))
         try:
             value = math.nan if result is None else float(result)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise InputError(
                 f"The measure {name!r} must return a number, not a {type(result).__name__}."
             ) from None
@@ -167,7 +166,7 @@ def _adapt(name: str, function: Callable[..., Any], low: float, high: float) -> 
 def _accepts(function: Callable[..., Any], arguments: int) -> bool:
     try:
         inspect.signature(function).bind(*range(arguments))
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return False
     return True
 

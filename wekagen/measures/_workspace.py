@@ -5,24 +5,21 @@ import zlib
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import combinations
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numpy as np
+lazy from joblib import cpu_count
 
 from wekagen.dataset import Dataset, Floats, Ints
-
-Step = TypeVar("Step", bound=Callable[..., Any])
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _WORK_WORTH_THREADS = 3e7  # arithmetic operations
 
 
-def shared(step: Step) -> Step:
+def shared[Step: Callable[..., Any]](step: Step) -> Step:
     """Run `step` once for each workspace and value of its further arguments."""
 
     @functools.wraps(step)
-    def once(work: "Workspace", *arguments: object) -> Any:
+    def once(work: Workspace, *arguments: object) -> Any:
         key = (step, *arguments)
         if key not in work.done:
             work.done[key] = step(work, *arguments)
@@ -84,7 +81,9 @@ class Workspace:
         """How many threads `cost` operations repay."""
         return 1 if cost < _WORK_WORTH_THREADS else self.threads or cores()
 
-    def map(self, task: Callable[[Item], Result], items: Sequence[Item], *, cost: float) -> list[Result]:
+    def map[Item, Result](
+        self, task: Callable[[Item], Result], items: Sequence[Item], *, cost: float
+    ) -> list[Result]:
         """`task` on each item, on threads if `cost` operations repay them. A task starts no shared step."""
         if len(items) < 2 or self.threads_for(cost) == 1:
             return [task(item) for item in items]
@@ -95,6 +94,4 @@ class Workspace:
 @functools.cache
 def cores() -> int:
     """The cores that this process may use."""
-    from joblib import cpu_count
-
     return cpu_count()

@@ -13,6 +13,9 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
+lazy from importlib.metadata import version
+
+lazy import vl_convert
 
 from wekagen.errors import WekagenError, unknown
 from wekagen.files import PathLike, check_output, write_file
@@ -47,8 +50,6 @@ def render(specs: Sequence[Spec], formats: Sequence[str]) -> list[dict[str, byte
 
 @cache
 def renderer_version() -> str:
-    from importlib.metadata import version
-
     return version("vl-convert-python")
 
 
@@ -72,8 +73,6 @@ def _serve() -> None:
 
 
 def _render(specs: Sequence[Spec], formats: Sequence[str]) -> list[dict[str, bytes]]:
-    import vl_convert
-
     convert: dict[str, Any] = {
         "svg": lambda svg: svg.replace(">", f"><style>{FALLBACK_FACE}</style>", 1).encode(),
         "pdf": vl_convert.svg_to_pdf,
@@ -84,8 +83,6 @@ def _render(specs: Sequence[Spec], formats: Sequence[str]) -> list[dict[str, byt
 
 
 def _bundle() -> str:
-    import vl_convert
-
     return str(vl_convert.javascript_bundle())  # type: ignore[call-arg]
 
 

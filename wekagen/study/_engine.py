@@ -21,8 +21,9 @@ from wekagen.study._records import Batch, Dose, Entry, Measured, Outcome, Plan, 
 from wekagen.study._run import Done, Run, Treating
 from wekagen.study.pool import Failure, Job, Pool
 from wekagen.study.storage import Shelf
+lazy from wekagen.measures import compute
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a data class would load even a lazy import that a field names
     from wekagen.measures import Measure
 
 _SCORING = 2  # raise it when a metric's definition changes; stored predictions are then scored again
@@ -38,7 +39,7 @@ class Work:
     protocol: Protocol
     inputs: Sequence[Input]
     treatings: Sequence[Treating] = ()
-    measures: Sequence["Measure"] = ()
+    measures: Sequence[Measure] = ()
     own_measures: frozenset[str] = frozenset()
 
     def doses(self) -> tuple[Dose, ...]:
@@ -219,7 +220,7 @@ class _Engine:
         self._results[slot.key] = replace(scored, predictions=b"")
         return False
 
-    def _lacking_measures(self, work: Work, one: Input) -> list["Measure"]:
+    def _lacking_measures(self, work: Work, one: Input) -> list[Measure]:
         if not work.measures or (key := _measures_key(work, one.entry)) in self._measured:
             return []
         known = self._measured[key] = self._shelf.get(key, Measured, public=one.public) or Measured()
@@ -317,9 +318,7 @@ def _only(measured: Measured, names: Sequence[str]) -> Measured:
     return Measured({name: measured.values[name] for name in names}, reasons)
 
 
-def _measure(data: Dataset, measures: list["Measure"], seed: int) -> Measured:
-    from wekagen.measures import compute
-
+def _measure(data: Dataset, measures: list[Measure], seed: int) -> Measured:
     found = compute(data, measures, seed=seed, threads=1)
     values = {name: None if value is None else float(value) for name, value in found.items()}
     return Measured(values, dict(found.undefined))

@@ -56,7 +56,7 @@ class FoldEstimates:
         return cls(tables)
 
 
-def _pseudo_values(tally: "_TallyOfOthers", metric: str) -> Floats | None:
+def _pseudo_values(tally: _TallyOfOthers, metric: str) -> Floats | None:
     """None where the metric rests on one fold alone, whose score is then the run's."""
     with np.errstate(divide="ignore", invalid="ignore"):
         scores = METRICS[metric].function(tally)

@@ -6,6 +6,7 @@ import numpy as np
 
 from wekagen.dataset import Dataset
 from wekagen.generators import FAMILIES, Recipe, make, random_recipe
+lazy from wekagen.generators import shape
 
 _AIMED_EVERY = 5
 _AIMED_SIZE = 8_000  # cells; aiming a larger data set takes too long
@@ -23,8 +24,6 @@ def _recipe(seed: int, number: int) -> tuple[Recipe, dict[str, float] | None]:
 
 
 def generate_one(seed: int, number: int) -> Dataset:
-    from wekagen.generators import shape
-
     recipe, target = _recipe(seed, number)
     return shape(recipe, target, quick=True).data if target else make(recipe)
 

@@ -44,15 +44,15 @@ class Tally:
     def _sums(self, codes: np.ndarray, counted: np.ndarray | bool) -> Floats:
         classes = self._predictions.confidence.shape[1]
         weights = self._predictions.weights * counted
-        sums = np.bincount(self._group * classes + codes, weights, (self._folds + 1) * classes)
-        sums = sums.reshape(-1, classes)
+        flat = np.bincount(self._group * classes + codes, weights, (self._folds + 1) * classes)
+        sums = flat.reshape(-1, classes)
         return np.vstack([sums, sums[:-1].sum(axis=0)])
 
     @property
     def recalls(self) -> Floats:
         return self.hits / self.sizes
 
-    def _curve(self, code: int) -> "Curve":
+    def _curve(self, code: int) -> Curve:
         confidence = self._predictions.confidence[:, code]
         order = np.lexsort((-confidence, self._group))
         group, weights = self._group[order], self._predictions.weights[order]

@@ -5,16 +5,15 @@ These are part of the stored format: a new field needs a default, and none may b
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 
 from wekagen.dataset import Dataset, Floats, Ints
 from wekagen.errors import check_count, check_number
 from wekagen.learners import LearnerCard, labels_of
-
-if TYPE_CHECKING:
-    from wekagen.measures import Measure
+lazy from wekagen.generators import true_settings
+lazy from wekagen.measures import Measure
 
 Role = Literal["map", "real"]
 Status = Literal["ok", "error", "timeout", "memory", "crashed"]
@@ -103,8 +102,6 @@ class Entry:
         flags, ancestors = data.provenance.get("flags", []), data.provenance.get("ancestors")
         settings = {}
         if data.provenance.get("method"):
-            from wekagen.generators import true_settings
-
             settings = {setting: float(value) for setting, value in true_settings(data).items()}
         return cls(
             name,
@@ -177,7 +174,7 @@ class MeasureCard:
     spans_map: bool = False
 
     @classmethod
-    def of(cls, measure: "Measure", *, spans_map: bool) -> Self:
+    def of(cls, measure: Measure, *, spans_map: bool) -> Self:
         known = measure.role, measure.logarithmic, measure.score_of, measure.balanced
         return cls(measure.name, measure.meaning, *known, spans_map)
 

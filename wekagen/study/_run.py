@@ -17,7 +17,7 @@ from wekagen.digests import values_digest
 from wekagen.learners import Learner
 from wekagen.study._predictions import TRAINING, Predictions
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # a data class would load even a lazy import that a field names
     from wekagen.generators.treatments import Treatment
 
 # Raise it when a change to this file, to bridge/_training.py or to Training.java changes any prediction.
@@ -38,7 +38,7 @@ class Done(NamedTuple):
 class Treating:
     """A treatment at one level, with a digest of its code."""
 
-    treatment: "Treatment"
+    treatment: Treatment
     level: float
     code: str
 

@@ -16,6 +16,7 @@ from wekagen.study._inputs import Input
 from wekagen.study._records import Entry, Role
 from wekagen.study.pool import Failure, Job, Pool
 from wekagen.study.storage import Folder
+lazy from wekagen.study._generated import generate_one
 
 MAX_DATASETS = 50_000
 FEWEST_ROWS, MOST_ROWS = 100, 800  # of a generated data set; built-in ones are cut to the same
@@ -40,8 +41,6 @@ def check_supplied(count: int, folds: int) -> None:
 
 
 def generated(numbers: Iterable[int], seed: int) -> list[Supply]:
-    from wekagen.study._generated import generate_one
-
     return [
         Supply(
             f"set-{number:05d}", "map", f"seed {seed}, number {number}", partial(generate_one, seed, number)

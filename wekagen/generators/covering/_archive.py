@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.random import Generator
+lazy from scipy.spatial import KDTree
 
 from wekagen.dataset import Dataset, Floats
 from wekagen.generators.covering._grid import Cell, Grid
@@ -107,8 +108,6 @@ class Archive:
             self._misses.pop(cell, None)
 
     def _aim(self, rng: Generator) -> None:
-        from scipy.spatial import KDTree
-
         filled = list(self.elites)
         tree = KDTree(filled)
         apart = tree.query(self._cells)[0]

@@ -52,7 +52,9 @@ class Grid:
             )
         bins = (20 if len(pairs) == 2 else 10) if bins is None else bins
         check_count(f"With {len(pairs)} axes, bins", bins, 2, int(_MOST_CELLS ** (1 / len(pairs))))
-        return cls(tuple(measures), tuple(map(_range, measures, (ends for _, ends in pairs))), bins)
+        return cls(
+            tuple(measures), tuple(map(_range, measures, (ends for _, ends in pairs), strict=True)), bins
+        )
 
     @property
     def names(self) -> list[str]:
@@ -110,7 +112,7 @@ def _range(measure: Measure, ends: Any) -> tuple[float, float]:
         return measure.low, measure.high
     try:
         low, high = map(float, ends)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         low = high = math.nan
     if not measure.low <= low < high <= measure.high:
         raise InputError(

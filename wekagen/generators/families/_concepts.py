@@ -1,16 +1,12 @@
 """The families whose concept spans any number of attributes."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Floats, Ints
 from wekagen.generators.families._family import Family, Labelled, cloud, deal_labels
 from wekagen.generators.families._warp import importance, standardised
-
-if TYPE_CHECKING:
-    from wekagen.generators.families._recipe import Recipe
+lazy from wekagen.generators.families._recipe import Recipe
 
 
 def _directions(rng: Generator, columns: int, classes: int, focus: float) -> Floats:
@@ -20,14 +16,14 @@ def _directions(rng: Generator, columns: int, classes: int, focus: float) -> Flo
     return weights * importance(columns, focus)[:, None]
 
 
-def _linear(rng: Generator, recipe: "Recipe", counts: Ints) -> Labelled:
+def _linear(rng: Generator, recipe: Recipe, counts: Ints) -> Labelled:
     points = cloud(rng, recipe, recipe.roles.informative, recipe.correlation)
     weights = _directions(rng, points.shape[1], len(counts), recipe.focus)
     weights[rng.random(len(weights)) < 0.6 * recipe.detail] *= -1  # contrasts of correlated attributes
     return Labelled(points, deal_labels(rng, points @ weights, counts, recipe.overlap))
 
 
-def _latent(rng: Generator, recipe: "Recipe", counts: Ints) -> Labelled:
+def _latent(rng: Generator, recipe: Recipe, counts: Ints) -> Labelled:
     """Attributes are noisy readings of a few factors, and the label is a curved function of the factors."""
     columns = recipe.roles.informative
     hidden = min(columns, int(rng.integers(2, 4 + min(columns // 4, 4))))
@@ -45,7 +41,7 @@ def _latent(rng: Generator, recipe: "Recipe", counts: Ints) -> Labelled:
     return Labelled(points, deal_labels(rng, scores, counts, recipe.overlap))
 
 
-def _rules(rng: Generator, recipe: "Recipe", counts: Ints) -> Labelled:
+def _rules(rng: Generator, recipe: Recipe, counts: Ints) -> Labelled:
     """A random tree of axis-parallel splits scores each leaf."""
     points = cloud(rng, recipe, recipe.roles.informative, recipe.correlation)
     (growth,) = rng.spawn(1)
@@ -65,7 +61,7 @@ def _rules(rng: Generator, recipe: "Recipe", counts: Ints) -> Labelled:
     return Labelled(points, deal_labels(rng, scores, counts, recipe.overlap))
 
 
-def _mixture(rng: Generator, recipe: "Recipe", counts: Ints) -> Labelled:
+def _mixture(rng: Generator, recipe: Recipe, counts: Ints) -> Labelled:
     """Each class is a few clusters, each with a spread of its own."""
     columns = recipe.roles.informative
     points = cloud(rng, recipe, columns, recipe.correlation)
@@ -80,7 +76,7 @@ def _mixture(rng: Generator, recipe: "Recipe", counts: Ints) -> Labelled:
     return Labelled(standardised(points), labels)
 
 
-CONCEPTS = (
+CONCEPTS: tuple[Family, ...] = (
     Family("latent", _latent, odds=31),
     Family("linear", _linear, odds=22),
     Family("rules", _rules, odds=22),

@@ -122,7 +122,7 @@ def _binned(rng: Generator, data: Dataset, share: float, levels: int) -> Dataset
     """Cut numeric attributes at their quantiles until `share` of all are nominal. Ties share a bin."""
     check_number(f"For {data.name}, nominal", share, np.floor(1e4 * data.nominal.mean()) / 1e4, 1)
     check_count("levels", levels, 2, len(data))
-    more = max(0, round(share * len(data.features)) - data.nominal.sum())
+    more = max(0, round(share * len(data.features)) - int(data.nominal.sum()))
     values, attributes = data.values.copy(), list(data.attributes)
     for j in rng.choice(np.flatnonzero(~data.nominal), more, replace=False):
         j += j >= data.class_index
@@ -156,5 +156,5 @@ def options_like(data: Dataset) -> dict[str, Any]:
         skewness = [abs((standardised(column) ** 3).mean()) for column in units]
         options["tied"] = round(float(few.mean()), 3)
         options["count_valued"] = round(float((whole & ~few).mean()), 3)
-        options["skew"] = round(min(float(np.median(skewness or [0])) / 3, 1), 2)
+        options["skew"] = round(min(float(np.median(skewness or 0.0)) / 3, 1), 2)
     return options

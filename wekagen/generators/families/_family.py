@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
@@ -10,9 +10,7 @@ from scipy.special import ndtr
 
 from wekagen.dataset import Floats, Ints
 from wekagen.generators.families._warp import standardised
-
-if TYPE_CHECKING:
-    from wekagen.generators.families._recipe import Recipe
+lazy from wekagen.generators.families._recipe import Recipe
 
 
 class Labelled(NamedTuple):
@@ -20,6 +18,9 @@ class Labelled(NamedTuple):
 
     points: Floats
     labels: Ints
+
+
+type Draw = Callable[[Generator, Recipe, Ints], Labelled]
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Family:
     """
 
     name: str
-    draw: Callable[[Generator, "Recipe", Ints], Labelled]
+    draw: Draw
     odds: float
     distribution: str = "gaussian"
     attributes: int = 10
@@ -53,7 +54,7 @@ class Family:
     toy: bool = False
 
 
-def cloud(rng: Generator, recipe: "Recipe", columns: int, correlation: float) -> Floats:
+def cloud(rng: Generator, recipe: Recipe, columns: int, correlation: float) -> Floats:
     """Unlabelled rows from the recipe's distribution."""
     factors = int(rng.integers(1, 2 + min(columns // 3, 4)))
     loadings = rng.normal(0, 0.35, (factors, columns))

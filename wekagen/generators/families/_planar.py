@@ -2,16 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.random import Generator
 
 from wekagen.dataset import Floats, Ints
 from wekagen.generators.families._family import Family, Labelled, cloud, deal_labels
-
-if TYPE_CHECKING:
-    from wekagen.generators.families._recipe import Recipe
+lazy from wekagen.generators.families._recipe import Recipe
 
 Pattern = Callable[[Floats, Floats, int, float], Floats]
 
@@ -39,7 +36,7 @@ def _yinyang(u: Floats, v: Floats, classes: int, detail: float) -> Floats:
     return np.tile(np.maximum(np.minimum(side, upper - eye), eye - lower)[:, None], classes - 1)
 
 
-def _draw(pattern: Pattern, rng: Generator, recipe: "Recipe", counts: Ints) -> Labelled:
+def _draw(pattern: Pattern, rng: Generator, recipe: Recipe, counts: Ints) -> Labelled:
     """A pattern in the first two attributes. Further informative ones view that plane from other angles."""
     plane = cloud(rng, recipe, 2, 0.0)
     scores = pattern(plane[:, 0] / np.sqrt(3), plane[:, 1] / np.sqrt(3), len(counts), recipe.detail)
@@ -61,7 +58,7 @@ def _family(name: str, pattern: Pattern) -> Family:
     )
 
 
-PATTERNS = (
+PATTERNS: tuple[Family, ...] = (
     _family("checkerboard", _checkerboard),
     _family("spiral", _spiral),
     _family("wave", _wave),

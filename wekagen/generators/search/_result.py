@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
+lazy import pandas as pd
+
 from wekagen.dataset import Dataset
 from wekagen.files import safe_name
 from wekagen.generators._lineage import command, family_of, named, noted
@@ -65,8 +67,6 @@ class Generated:
         return [*headline, *self.reasons, *self.flags.values()]
 
     def _repr_html_(self) -> str:
-        import pandas as pd
-
         table = pd.DataFrame({"target": self.target, "achieved": self.achieved, "drift": self.drift})
         lines = "".join(f"<p>{html.escape(line)}</p>" for line in (repr(self.data), *self.warnings))
         return lines + table.to_html()

@@ -49,7 +49,7 @@ class Target:
     tolerance: float = TOLERANCE
 
     @classmethod
-    def of(cls, target: "TargetLike | Target", tolerance: float | None = None) -> Self:
+    def of(cls, target: TargetLike | Target, tolerance: float | None = None) -> Self:
         """From ``{"N1": 0.3, "F1": "max"}`` or ``"N1=0.3,F1=max"``."""
         if isinstance(target, Target):
             return cls(target.measures, target.goals, target.tolerance if tolerance is None else tolerance)
@@ -117,7 +117,7 @@ def _goal(measure: Measure, goal: Any) -> float | str:
         return goal.strip().lower()
     try:
         number = float(goal)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         number = math.nan
     if not math.isfinite(number):
         raise InputError(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
+lazy from deap import base, tools
 
 from wekagen.dataset import Dataset
 from wekagen.errors import InputError, check_count
@@ -95,7 +96,7 @@ class Selector:
     def violation(self, keep: Genome) -> float:
         """The sum of the relative shortfalls."""
         counts = np.bincount(self._labels[keep], minlength=len(self._shares))
-        total = max(counts.sum(), 1)
+        total = max(int(counts.sum()), 1)
         off = np.abs(counts - total * self._shares) - 1  # one row is rounding
         parts = (1 - total / self._fewest, 1 - counts / self._floors, off / (total * self._shares) - _BALANCE)
         return float(sum(np.maximum(part, 0).sum() for part in parts))
@@ -104,7 +105,6 @@ class Selector:
         self, rng: Generator, judge: Judge, size: int | None = None, enough: float | None = None
     ) -> list[Subset]:
         """The feasible first front once the budget is spent, or a subset is within `enough` of every goal."""
-        from deap import base, tools
 
         class Fitness(base.Fitness):
             weights = (-1.0,) * max(2, len(judge.target.goals))  # DEAP's fast sort needs two objectives
@@ -156,7 +156,7 @@ class Selector:
     def _repaired(self, rng: Generator, keep: Genome) -> Genome:
         if not self._exact:
             return keep
-        counts = apportion(self._rows or min(max(keep.sum(), self._fewest), self._most), self._shares)
+        counts = apportion(self._rows or min(max(int(keep.sum()), self._fewest), self._most), self._shares)
         order = np.lexsort((rng.random(len(keep)), ~keep, self._labels))  # kept rows first in each class
         labels = self._labels[order]
         repaired = np.empty_like(keep)
@@ -216,7 +216,7 @@ def select(
             np.random.default_rng([seed, 5]), judge, population, enough=target.tolerance / 4
         )
     best = min(
-        front, key=lambda one: (len(target.missed(one.values, one.keep.sum())), target.loss(one.values))
+        front, key=lambda one: (len(target.missed(one.values, int(one.keep.sum()))), target.loss(one.values))
     )
     options = {"method": "select", "target": target.goals, "rows": rows, "minority": minority}
     options |= {"min_rows": min_rows, "population": population, "seed": seed, **judge.options}

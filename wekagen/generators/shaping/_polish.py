@@ -38,7 +38,7 @@ class Polisher:
             trial = self._mover.copy()
             # Wander, wherever that costs the tracked measures little.
             rows = max(1, round(len(self.data) / 100 * rng.random() ** 2))
-            trial.anneal(rng, self._aim, TRIES * rows, heat=rng.choice([0.02, 1.0]), toll=0.0)
+            trial.anneal(rng, self._aim, TRIES * rows, heat=float(rng.choice([0.02, 1.0])), toll=0.0)
             self._consider(trial)
 
     def _anneal(self, rng: Generator, moves: int) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.random import Generator
+lazy from deap.cma import Strategy
 
 from wekagen.dataset import Dataset, Floats
 from wekagen.generators.search import UNDEFINED, Judge, Values
@@ -101,8 +102,6 @@ class Tuner:
 
     def _evolve(self, rng: Generator, centre: Floats) -> None:
         """One run of CMA-ES, until it stalls."""
-        from deap.cma import Strategy
-
         strategy = Strategy(centre, 0.2)
         first, record, stalled = len(self._losses), np.inf, 0
         while stalled < _STALL and strategy.sigma > 2e-3 and strategy.cond < 1e6:

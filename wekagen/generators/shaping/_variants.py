@@ -142,7 +142,7 @@ class DataVariants(Variants):
         if "true_codes" in source.provenance:
             truth[source.provenance["noisy_rows"]] = source.provenance["true_codes"]
         labels = np.unique(truth, return_inverse=True)[1]
-        classes = labels.max() + 1
+        classes = int(labels.max()) + 1
         scores = np.zeros(source.X.shape)
         self._ladders = []
         for j, column in enumerate(source.X.T):
@@ -159,7 +159,7 @@ class DataVariants(Variants):
         self._order = np.argsort(-np.bincount(labels) @ means**2, kind="stable")
         ranks = means[:, self._order].argsort(axis=0).argsort(axis=0)
         warp = Warp.of(rng, scores[:, self._order], labels, classes)
-        self._warp = replace(warp, offsets=ranks - (classes - 1) / 2)
+        self._warp = replace(warp, offsets=ranks.astype(np.float64) - (classes - 1) / 2)
         self._strangers = self._warp.points[rng.permutation(len(source))]
 
     def draw(self, position: Floats) -> Dataset:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+lazy from scipy.special import ndtri
 
 from wekagen.dataset import Attribute, Dataset, Floats
 from wekagen.errors import InputError
@@ -65,8 +66,6 @@ def _rotation(numbers: Floats, draw: Draw) -> Floats:
 
 
 def _skew(numbers: Floats, draw: Draw) -> Floats:
-    from scipy.special import ndtri
-
     return np.exp(2 * draw.level * ndtri(np.column_stack([_quantiles(column) for column in numbers.T])))
 
 

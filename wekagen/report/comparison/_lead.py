@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 
 import numpy as np
+lazy from tabulate import tabulate
 
 from wekagen.domains import ALPHA, Match, Paired, Scoreboard, mark_of
 from wekagen.learners import short_name
@@ -34,8 +35,6 @@ def further_claims(board: Scoreboard) -> Claims:
 
 def comparison_text(board: Scoreboard) -> str:
     """The results table, and then every finding."""
-    from tabulate import tabulate
-
     sheet = scores_sheet(board)
     headings = [heading.replace(" + ", "\n+ ") for heading in sheet.columns]
     table = tabulate(sheet.cells, headings, disable_numparse=True)

@@ -5,6 +5,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+lazy from tabulate import tabulate
+
 from wekagen.dataset import Dataset
 from wekagen.diagnosis import Examination, RowInFile, rows_in_file, with_hardness
 from wekagen.errors import InputError
@@ -123,8 +125,6 @@ class Diagnosis:
         return folder / "report.html"
 
     def __repr__(self) -> str:
-        from tabulate import tabulate
-
         places = [f"{name} {p:.0f}" for name, p in self.percentiles.items() if p is not None]
         hardest = self._hardest(_ROWS_IN_TERMINAL)
         return "\n\n".join(

@@ -121,7 +121,7 @@ class FoldOut:
     """Blocks that stay closed until the reader opens or prints them."""
 
     summary: str
-    blocks: "Blocks"
+    blocks: Blocks
 
     def __bool__(self) -> bool:
         return any(self.blocks)

@@ -5,16 +5,16 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TypeVar
+lazy from concurrent.futures import ThreadPoolExecutor
 
 from wekagen.files import csv_text, write_file
 from wekagen.report._export import render, renderer_version, vega_bundle
 from wekagen.report.page._blocks import LiveChart, Page, Picture
 from wekagen.report.page._sheet import Sheet
+lazy from wekagen.report.page._html import html
+lazy from wekagen.report.page._latex import latex
 
 REPORT = "report.html"
-
-_Named = TypeVar("_Named", Picture, Sheet)
 
 
 def write_page(folder: Path, page: Page, extra: Mapping[str, str | bytes] | None = None) -> list[str]:
@@ -22,11 +22,6 @@ def write_page(folder: Path, page: Page, extra: Mapping[str, str | bytes] | None
 
     Returns the path in `folder` of each, including those that were already up to date.
     """
-    from concurrent.futures import ThreadPoolExecutor
-
-    from wekagen.report.page._html import html
-    from wekagen.report.page._latex import latex
-
     files = {name: c.encode() if isinstance(c, str) else c for name, c in (extra or {}).items()}
     is_live = any(isinstance(block, LiveChart) for block in page.blocks())
     with ThreadPoolExecutor(2) as background:
@@ -52,9 +47,9 @@ def page_files(page: Page) -> list[str]:
     return [REPORT, *figures, *tables]
 
 
-def _named(page: Page, kind: type[_Named]) -> list[_Named]:
+def _named[Named: (Picture, Sheet)](page: Page, kind: type[Named]) -> list[Named]:
     """The page's pictures or sheets, each once. One must not overwrite another, on any file system."""
-    found: dict[str, _Named] = {}
+    found: dict[str, Named] = {}
     for block in page.blocks():
         if isinstance(block, kind):
             if not re.fullmatch(r"[\w.-]+", block.name):

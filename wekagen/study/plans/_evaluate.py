@@ -20,6 +20,7 @@ from wekagen.study._stored import Stored
 from wekagen.study.plans._setup import Finished, Setup, finish
 from wekagen.study.pool import Pool
 from wekagen.study.storage import scratch_shelf
+lazy from wekagen.study.plans._command import CommandLine
 
 _BRIEF_BYTES = 2_000_000  # over all folds
 
@@ -46,8 +47,6 @@ class EvaluateOrder:
 
     @contextmanager
     def compare(self, setup: Setup) -> Iterator[Finished]:
-        from wekagen.study.plans._command import CommandLine
-
         metric = find_metric(self.metric).name
         order = PanelOrder(with_filters(self.classifiers, self.filters))
         with self._pool(setup) as pool:

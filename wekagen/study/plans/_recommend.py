@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
+lazy from joblib import cpu_count
 
 from wekagen import io
 from wekagen.dataset import Dataset, Floats
@@ -25,6 +26,7 @@ from wekagen.study._short import SHORT_FOLDS, short_inputs, short_protocol
 from wekagen.study._survey import Clues
 from wekagen.study.pool import Pool
 from wekagen.study.storage import scratch_shelf
+lazy from wekagen.measures import check_limits, compute, resolve, study_measures
 
 
 @dataclass(frozen=True)
@@ -91,13 +93,11 @@ class RecommendOrder:
         return probes
 
     @contextmanager
-    def _runner(self, plan: Plan, seed: int, held: Sequence[Learner]) -> Iterator["_Runner | None"]:
+    def _runner(self, plan: Plan, seed: int, held: Sequence[Learner]) -> Iterator[_Runner | None]:
         """Its workers start at once, and leave a core free for reading and measuring."""
         if not self.short_runs:
             yield None
             return
-        from joblib import cpu_count
-
         protocol, at_hand = short_protocol(seed, self.timeout), AtHand(plan.panel, held, self.estimators)
         spare = min(max(cpu_count() - 1, 1), SHORT_FOLDS)
         with Pool(spare if self.jobs is None else self.jobs, brief=True) as pool:
@@ -145,8 +145,6 @@ class _Gauge:
     """Takes a study's measures, save a generator's settings and the user's own that are not registered."""
 
     def __init__(self, plan: Plan, seed: int) -> None:
-        from wekagen.measures import resolve, study_measures
-
         self._plan, self._seed = plan, seed
         standard = {measure.name: measure for measure in study_measures(plan.metric)}
         self._measures = []
@@ -158,13 +156,9 @@ class _Gauge:
                     self._measures += resolve(card.name)
 
     def check(self, data: Dataset) -> None:
-        from wekagen.measures import check_limits
-
         check_limits(self._measures, data)
 
     def measure(self, data: Dataset) -> Floats:
         """In the order of the plan's measures."""
-        from wekagen.measures import compute
-
         found = dict(compute(data, self._measures, seed=self._seed))
         return np.array([found.get(card.name) for card in self._plan.measures], np.float64)

@@ -7,6 +7,9 @@ from concurrent import futures
 from contextlib import suppress
 from typing import Any
 
+lazy from distributed import get_worker
+lazy from joblib import cpu_count
+
 from wekagen.errors import InputError, WekagenError
 from wekagen.study.pool._crew import Terms, run_job
 from wekagen.study.pool._worker import Failure
@@ -29,7 +32,7 @@ class Cluster:
             raise WekagenError("--scheduler needs Dask: pip install distributed") from None
         try:
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-        except (OSError, ValueError):
+        except OSError, ValueError:
             raise InputError(
                 f"No Dask scheduler answers at {address}. Start one with: dask scheduler"
             ) from None
@@ -103,9 +106,6 @@ def _host(address: str) -> str:
 
 def _run_task(job: bytes, timeout: float | None, pool: str, threads: dict[str, int]) -> Any:
     """On a Dask worker. Dask cannot stop a thread, but it marks the task once its client has gone."""
-    from distributed import get_worker
-    from joblib import cpu_count
-
     worker = get_worker()
     task = worker.state.tasks[worker.get_current_task()]
     sharing = max(threads.get(_host(worker.address), 1), worker.state.nthreads, cpu_count())

@@ -9,9 +9,10 @@ from dataclasses import dataclass
 from itertools import islice
 from typing import Any, Self
 
-import cloudpickle
+lazy from joblib import cpu_count
 
 from wekagen.errors import InputError, check_count
+from wekagen.packing import pack
 from wekagen.study.pool._cluster import Cluster
 from wekagen.study.pool._crew import Terms, run_job, warm_up
 from wekagen.study.pool._worker import Failure, check_not_imported
@@ -32,8 +33,6 @@ class _ThisMachine:
     """A thread for each core, each driving a worker process."""
 
     def __init__(self, name: str, jobs: int | None, *, brief: bool) -> None:
-        from joblib import cpu_count
-
         self.size = min(jobs or cpu_count(), cpu_count() * 4)
         self._terms = Terms(name, self.size, brief)
         self._closed = threading.Event()
@@ -97,6 +96,6 @@ class Pool:
 
 def _pack(call: Callable[[], Any]) -> bytes:
     try:
-        return bytes(cloudpickle.dumps(call))
+        return pack(call)
     except (TypeError, pickle.PicklingError) as error:
         raise InputError(f"An estimator, measure or treatment cannot be sent to a worker: {error}.") from None

@@ -18,11 +18,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, Self
 
-import cloudpickle
-
 from wekagen import bridge
 from wekagen.digests import users_modules
 from wekagen.errors import InputError, WekagenError
+from wekagen.packing import pack
 
 _ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1", "MKL_NUM_THREADS": "1"}
 _WATCH_SECONDS = 0.1
@@ -125,7 +124,7 @@ class Worker:
             self._process.stdin.close() if self._process.stdin else None
 
 
-def _listen(pipe: Any, messages: "queue.SimpleQueue[bytes | None]") -> None:
+def _listen(pipe: Any, messages: queue.SimpleQueue[bytes | None]) -> None:
     """Pass on each message from the other process, and then None."""
     with suppress(EOFError, OSError, ValueError, pickle.UnpicklingError), pipe:
         while True:
@@ -168,7 +167,7 @@ def serve() -> None:
 
 def _answer(call: Callable[[], Any]) -> bytes:
     try:
-        return bytes(cloudpickle.dumps(call()))
+        return pack(call())
     except MemoryError as error:
         failure = Failure("memory", str(error) or "out of memory")
     except WekagenError as error:

@@ -12,6 +12,8 @@ import zlib
 from contextlib import suppress
 from pathlib import Path
 
+lazy from platformdirs import user_cache_dir
+
 from wekagen.digests import bytes_digest
 from wekagen.errors import InputError, WekagenError
 from wekagen.files import write_file
@@ -29,8 +31,6 @@ class Cache:
     """In ``WEKAGEN_CACHE``, or else in the user's cache folder. The least recently used entries go first."""
 
     def __init__(self) -> None:
-        from platformdirs import user_cache_dir
-
         home = os.environ.get("WEKAGEN_CACHE") or user_cache_dir("wekagen", appauthor=False)
         self._folder = Path(home).expanduser().absolute() / "results"
         size = os.environ.get("WEKAGEN_CACHE_MB", str(DEFAULT_MEGABYTES))

@@ -7,6 +7,8 @@ from contextlib import ExitStack, contextmanager
 from itertools import count
 from pathlib import Path, PurePosixPath
 
+lazy from filelock import FileLock, Timeout
+
 from wekagen.digests import bytes_digest
 from wekagen.errors import InputError, WekagenError
 from wekagen.files import write_file
@@ -153,8 +155,6 @@ class Folder:
 @contextmanager
 def claim_folder(path: Path, *, force: bool, cache: bool) -> Iterator[Folder]:
     """The folder of a new or an existing study. One process holds it at a time."""
-    from filelock import FileLock, Timeout
-
     shared = Cache() if cache else None
     with ExitStack() as exits:
         try:

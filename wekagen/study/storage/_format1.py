@@ -10,6 +10,7 @@ from typing import Any
 from wekagen.learners import LearnerCard
 from wekagen.study._records import Batch, Entry, MeasureCard, Measured, Outcome, Plan, Protocol, Results
 from wekagen.study.storage._store import Store
+lazy from wekagen.measures import resolve, study_measures
 
 _METRICS = ("accuracy", "balanced_accuracy", "kappa", "g_mean", "auc", "f1")
 
@@ -91,8 +92,6 @@ def _outcome(entry: int, learner: int, record: dict[str, Any], metric: str) -> O
 
 def _measure_cards(old: dict[str, Any]) -> tuple[MeasureCard, ...]:
     """Format 1 kept only each measure's meaning. The rest is on today's record of the same name."""
-    from wekagen.measures import resolve, study_measures
-
     known = {measure.name: measure for measure in (*resolve("all"), *study_measures(old["metric"]))}
     cards = []
     for name, meaning in old["measures"].items():

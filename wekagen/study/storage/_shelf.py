@@ -1,13 +1,11 @@
 """`Shelf`: records by key, from the study's store or else from the cache."""
 
 from collections.abc import Callable
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 import msgspec
 
 from wekagen.study.storage._cache import Cache
-
-Record = TypeVar("Record")
 
 
 class Items(Protocol):
@@ -25,7 +23,7 @@ class Shelf:
     def __init__(self, items: Items, cache: Cache | None = None) -> None:
         self._items, self._cache = items, cache
 
-    def get(
+    def get[Record](
         self,
         key: str,
         kind: type[Record],
@@ -52,7 +50,9 @@ class Shelf:
         if public:
             self.cache(key, packed)
 
-    def remember(self, key: str, kind: type[Record], make: Callable[[], Record], *, public: bool) -> Record:
+    def remember[Record](
+        self, key: str, kind: type[Record], make: Callable[[], Record], *, public: bool
+    ) -> Record:
         """The record, made only if it is not here."""
         if (record := self.get(key, kind, public=public)) is None:
             record = make()
@@ -71,9 +71,9 @@ class Shelf:
         self._items.commit()
 
 
-def _decode(packed: bytes | None, kind: type[Record]) -> Record | None:
+def _decode[Record](packed: bytes | None, kind: type[Record]) -> Record | None:
     """None also for a record that is damaged."""
     try:
         return None if packed is None else msgspec.msgpack.decode(packed, type=kind)
-    except (msgspec.DecodeError, UnicodeDecodeError):
+    except msgspec.DecodeError, UnicodeDecodeError:
         return None
