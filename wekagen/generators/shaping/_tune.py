@@ -108,10 +108,12 @@ class Tuner:
             samples = []
             # DEAP's own sampling would draw on NumPy's global random state.
             normals = rng.standard_normal((strategy.lambda_, strategy.dim))
+            # Equal eigenvalues leave the axes B to the processor's rounding. This root is free of them.
+            root = strategy.BD @ strategy.B.T
             for k, normal in enumerate(normals):
                 if self._done:
                     return
-                position = strategy.centroid + strategy.sigma * strategy.BD @ normal
+                position = strategy.centroid + strategy.sigma * root @ normal
                 if k >= len(normals) - 3:
                     position = self._model_step(first, rng.uniform(0.5, 2) * strategy.sigma)
                 fitness = -self._try(position)

@@ -16,6 +16,8 @@ _OUTLYING = 0.01
 _NOISE = 0.7
 _BINS = ("low", "middle", "high")
 _MOST_ROTATED = 2_000
+# The last bits of a matrix product or of exp depend on the processor, and can move SMO's score by 0.04.
+_DECIMALS = 8
 
 
 def _on_numbers(change: Callable[[Floats, Draw], Floats]) -> Callable[[Dataset, Draw], Dataset]:
@@ -62,11 +64,13 @@ def _rotation(numbers: Floats, draw: Draw) -> Floats:
         angles, planes = np.linalg.eig(turn)
         turn = (planes * angles.astype(complex) ** draw.level @ np.linalg.inv(planes)).real
     deviations = _deviations(numbers)
-    return _centred(numbers) / np.where(deviations > 0, deviations, np.inf) @ turn
+    standardised = _centred(numbers) / np.where(deviations > 0, deviations, np.inf)
+    return np.round(standardised @ turn, _DECIMALS)
 
 
 def _skew(numbers: Floats, draw: Draw) -> Floats:
-    return np.exp(2 * draw.level * ndtri(np.column_stack([_quantiles(column) for column in numbers.T])))
+    normal_scores = ndtri(np.column_stack([_quantiles(column) for column in numbers.T]))
+    return np.round(np.exp(2 * draw.level * normal_scores), _DECIMALS)
 
 
 def _outliers(numbers: Floats, draw: Draw) -> Floats:
