@@ -24,7 +24,8 @@ PEER_FILES = 100
 WITHOUT_REPORT = """
 import sys, wekagen, wekagen.api._kept as kept
 kept.write_study = lambda *_: None
-study = wekagen.competence("J48", data=sys.argv[2:], real=[], treatments=[], output=sys.argv[1])
+output, *files = sys.argv[1:]
+study = wekagen.competence("J48", data=files, keep_flagged=True, real=[], treatments=[], output=output)
 study.results.to_frame().to_csv(study.folder / "accuracies.csv")
 """
 
