@@ -186,8 +186,6 @@ def _read_csv(layout: Layout, plain: Collection[int], decimal: str, **options: A
         options |= {"skiprows": layout.head[0].number, "compression": None}
     else:
         source = io.BytesIO(layout.text[layout.start :].encode())
-    if tuple(map(int, pd.__version__.split(".")[:2])) < (3, 1):  # whose default loses the last digit
-        options["float_precision"] = "round_trip"
     with warnings.catch_warnings(action="ignore", category=pd.errors.DtypeWarning):
         return pd.read_csv(
             source,
