@@ -129,6 +129,20 @@ def test_weights_are_not_dropped_silently(read, tmp_path):
         wekagen.write(data, tmp_path / "out.csv")
 
 
+@pytest.mark.parametrize("stray", ["not tested", "({})", "{}-"])
+def test_measurements_that_strays_outnumber_are_not_taken_for_labels(read, stray):
+    cells = [stray.format(i + 0.25) if i % 3 else i + 0.25 for i in range(60)]
+    text = "dose,class\n" + "".join(f"{cell},{'xy'[i % 2]}\n" for i, cell in enumerate(cells))
+    with pytest.raises(InputError, match=r"line 3, column 'dose'.* stands among numbers"):
+        read(text)
+
+
+def test_numbers_among_many_codes_stay_labels(read):
+    cells = [f"V{i}.1" if i % 3 else f"25{i}.1" for i in range(60)]
+    text = "diagnosis,class\n" + "".join(f"{cell},{'xy'[i % 2]}\n" for i, cell in enumerate(cells * 3))
+    assert read(text).attributes[0].labels == tuple(cells)
+
+
 @pytest.mark.parametrize(
     ("spoil", "fault"),
     [

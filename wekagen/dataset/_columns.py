@@ -164,7 +164,8 @@ class TextColumn:
                 )
                 return
             bounded = kind == "numbers" and measured and all(map(_BOUND.fullmatch, strays))
-            if bounded or share > (0.5 if measured else 0.95):
+            outnumbered = kind == "numbers" and share > 0.1 and _are_measurements(fitting, strays)
+            if bounded or outnumbered or share > (0.5 if measured else 0.95):
                 fix = f"{self._option('numeric')} to take such cells as missing, or " * (kind == "numbers")
                 raise self._refuse(
                     strays[0], f"stands among {kind}. Correct it, or give {fix}{self._option('nominal')}."
@@ -219,6 +220,11 @@ def _are_codes(numbers: list[str], strays: list[str]) -> bool:
     codes = sum(bool(_CODE.fullmatch(stray)) for stray in strays)
     long_and_whole = all(map(str.isdigit, numbers)) and np.median(list(map(len, numbers))) >= 4
     return codes >= max(len(strays) / 2, 1 if long_and_whole else 3)
+
+
+def _are_measurements(numbers: list[str], strays: list[str]) -> bool:
+    """Whether the numbers cannot be labels, even if most cells say "not tested" or (0.42)."""
+    return sum(not number.isdigit() for number in numbers) > _FEW_CODES and not _are_codes(numbers, strays)
 
 
 def _are_few(numbers: Floats) -> bool:
